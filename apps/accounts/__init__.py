@@ -1,0 +1,1 @@
+"""Members, their sign-ins and tokens, and who is asking."""

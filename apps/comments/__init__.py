@@ -1,0 +1,1 @@
+"""Two-level comment threads and their ranking."""

@@ -1,0 +1,1 @@
+"""What every app stands on: ids, text, SQL, Redis, the outbox and limits."""

@@ -1,0 +1,1 @@
+"""Follows, blocks and mutes, and the rule of who may see whom."""

@@ -1,0 +1,1 @@
+"""Running a site: the launcher and the operator's commands."""

@@ -1,0 +1,1 @@
+"""Home timelines: fan-out to Redis lists, and reading them."""

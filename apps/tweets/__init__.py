@@ -1,0 +1,1 @@
+"""Tweets and reactions to them, and the loader that turns ids into cards."""

@@ -1,0 +1,1 @@
+"""Signing up and in, mail and tokens."""

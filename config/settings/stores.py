@@ -1,0 +1,61 @@
+"""PostgreSQL, Redis and Celery."""
+
+import environ
+
+from config.settings.environment import DATABASE_URL, REDIS_URL
+
+# Roost's hand-written statements are prepared once per connection and keep one plan each.
+PLANNER_SETTINGS = {
+    "plan_cache_mode": "force_generic_plan",
+    # A plan made while a table was nearly empty, as the outbox usually is, must still
+    # be good when that table has suddenly grown.
+    "enable_seqscan": "off",
+    # Compiling takes longer than any statement here runs.
+    "jit": "off",
+}
+
+_database = environ.Env.db_url_config(DATABASE_URL)
+DATABASES = {
+    "default": _database
+    | {
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "connect_timeout": 3,
+            # Applies to `core.sql` alone: the ORM binds on the client, and so never prepares.
+            "prepare_threshold": 0,
+            "options": " ".join(f"-c {name}={value}" for name, value in PLANNER_SETTINGS.items()),
+        }
+        | _database.get("OPTIONS", {}),
+    }
+}
+
+REDIS_PREFIX = "roost:"
+# Seconds. A request meets at most three Redis clients (limits, timelines, broker), and must
+# answer within a second when all of them hang.
+REDIS_TIMEOUT = 0.25
+
+CACHES = {
+    "default": {
+        "BACKEND": "apps.core.cache.ResilientCache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": f"{REDIS_PREFIX}cache",
+        "OPTIONS": {"SOCKET_TIMEOUT": REDIS_TIMEOUT, "SOCKET_CONNECT_TIMEOUT": REDIS_TIMEOUT},
+    }
+}
+
+CELERY_BROKER_URL = REDIS_URL
+# These are the worker's values. The outbox publishes with a much shorter timeout.
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "global_keyprefix": REDIS_PREFIX,
+    "socket_timeout": 10,
+    "socket_connect_timeout": 5,
+}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_DEFAULT_QUEUE = "fast"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# Unless told otherwise, Celery reconnects to PostgreSQL for every task.
+CELERY_DB_REUSE_MAX = 1_000_000
+# Every periodic task is frequent and safe to repeat, so beat needs no file to remember them in.
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
