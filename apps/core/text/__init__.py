@@ -1,0 +1,17 @@
+"""The rules for everything people write: cleaning, length, links, mentions and hashtags."""
+
+from apps.core.text.cleaning import clean_line
+from apps.core.text.folding import fold, fold_tag
+from apps.core.text.parsing import LINK_LENGTH, ParsedText, parse
+from apps.core.text.spans import MAX_TAG_LENGTH, Span
+
+__all__ = [
+    "LINK_LENGTH",
+    "MAX_TAG_LENGTH",
+    "ParsedText",
+    "Span",
+    "clean_line",
+    "fold",
+    "fold_tag",
+    "parse",
+]

@@ -1,0 +1,66 @@
+"""Find links, by the rule that the browser's counter also reads, and label them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Final
+
+import regex
+
+RULES_FILE: Final = Path(__file__).parents[3] / "static" / "js" / "links.txt"
+
+# How much of what follows the host a label shows.
+MAX_LABEL_PATH: Final = 20
+
+# Every link has one of these and most texts have neither, which spares them the full pattern.
+_HINT: Final = re.compile(r"\.[^\s.]|://")
+_PARTS: Final = re.compile(r"(https?://)?([^:/?#]+)(:\d+)?(.*)", re.IGNORECASE)
+_ASCII_LETTER: Final = re.compile(r"[a-z]")
+# Anything but Europe's everyday letters and the East Asian scripts might pass for ASCII.
+_LOOKALIKE: Final = regex.compile(r"[^\x00-\u017f\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]")
+
+
+@cache
+def _rules() -> tuple[regex.Pattern[str], frozenset[str]]:
+    rules: dict[str, str] = {}
+    source = RULES_FILE.read_text(encoding="utf-8")
+    for name, body in re.findall(r"^([A-Z_]+) = (.*(?:\n .*)*)", source, re.MULTILINE):
+        rules[name] = re.sub(r"\{([A-Z_]{2,})\}", lambda use: rules[use[1]], "".join(body.split()))
+    return regex.compile(rules["LINK"]), frozenset(rules["TLDS"].split("|"))
+
+
+def find_links(text: str) -> Iterator[tuple[int, int]]:
+    """Where each link starts and ends."""
+    if not _HINT.search(text):
+        return
+    pattern, tlds = _rules()
+    for match in pattern.finditer(text):
+        if match["tld"] is None or match["tld"].lower() in tlds:
+            yield match.span()
+
+
+def link_target(link: str) -> str:
+    return link if link.lower().startswith(("http://", "https://")) else f"https://{link}"
+
+
+def link_label(link: str) -> str:
+    """The link without its scheme. The path may be cut short, the host never."""
+    _scheme, host, port, path = _PARTS.findall(link)[0]
+    if path == "/":
+        path = ""
+    elif len(path) > MAX_LABEL_PATH:
+        path = path[: MAX_LABEL_PATH - 1] + "…"
+    return f"{_unmask(host)}{port}{path}"
+
+
+def _unmask(host: str) -> str:
+    """Spell in Punycode a host that mixes ASCII with its lookalikes, as browsers do."""
+    plain = unicodedata.normalize("NFKC", host).lower()
+    if not (_ASCII_LETTER.search(plain) and _LOOKALIKE.search(plain)):
+        return plain
+    return ".".join(
+        label if label.isascii() else "xn--" + label.encode("punycode").decode()
+        for label in plain.split(".")
+    )
