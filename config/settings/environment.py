@@ -1,23 +1,49 @@
-"""What the operator sets, read from the environment."""
+"""What the operator sets, read from the environment. Importing this changes nothing."""
 
-from pathlib import Path
+import os
+from contextlib import suppress
 
-import environ
+from config import hosts, paths
+from config.options import read_options
 
-env = environ.Env()
+_options = read_options(os.environ)
 
-BASE_DIR = Path(__file__).resolve().parents[2]
-DEBUG: bool = env.bool("ROOST_DEBUG", False)
-SECRET_KEY: str = env.str("ROOST_SECRET_KEY", "")
-ROOST_DATA_DIR = Path(env.str("ROOST_DATA_DIR", "/tmp/roost"))
-DATABASE_URL: str = env.str("DATABASE_URL", "postgres:///roost")
-REDIS_URL: str = env.str("REDIS_URL", "redis://127.0.0.1:6379")
-TIMELINE_REDIS_URL: str = env.str("TIMELINE_REDIS_URL", REDIS_URL)
-EMAIL_URL: str = env.str("EMAIL_URL", "")
-ROOST_URL: str = env.str("ROOST_URL", "")
-ROOST_TRUSTED_PROXIES: int = env.int("ROOST_TRUSTED_PROXIES", 0)
-ROOST_TWEET_LENGTH: int = env.int("ROOST_TWEET_LENGTH", 140)
-ROOST_TIMELINE_LENGTH: int = env.int("ROOST_TIMELINE_LENGTH", 800)
-ROOST_CELEBRITY_FOLLOWERS: int = env.int("ROOST_CELEBRITY_FOLLOWERS", 10_000)
-ROOST_RATE_LIMIT_SCALE: float = env.float("ROOST_RATE_LIMIT_SCALE", 1)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "testserver"]
+BASE_DIR = paths.BASE_DIR
+DEBUG = _options.debug
+ROOST_DATA_DIR = _options.data_dir
+
+# The launcher supplies these three when the operator does not. Without it, Django refuses the
+# empty key, and the addresses lead nowhere rather than to some other program's server.
+SECRET_KEY = _options.secret_key
+DATABASE_URL = _options.database_url or "postgres://database-url-is-unset.invalid/roost"
+REDIS_URL = _options.redis_url or "redis://redis-url-is-unset.invalid"
+
+TIMELINE_REDIS_URL = _options.timeline_redis_url or REDIS_URL
+EMAIL_URL = _options.email_url
+ROOST_URL = _options.url
+ROOST_TRUSTED_PROXIES = _options.trusted_proxies
+ROOST_TWEET_LENGTH = _options.tweet_length
+ROOST_TIMELINE_LENGTH = _options.timeline_length
+ROOST_CELEBRITY_FOLLOWERS = _options.celebrity_followers
+ROOST_RATE_LIMIT_SCALE = _options.rate_limit_scale
+
+# The start of a link that is made outside any request.
+ROOST_LINK_URL = ROOST_URL or "http://127.0.0.1:8000"
+with suppress(OSError):
+    ROOST_LINK_URL = ROOST_URL or (ROOST_DATA_DIR / paths.ADDRESS_FILE).read_text()
+
+ALLOWED_HOSTS = hosts.allowed_hosts(ROOST_URL)
+CSRF_TRUSTED_ORIGINS = [ROOST_URL] if ROOST_URL else []
+
+if ROOST_TRUSTED_PROXIES:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+
+if ROOST_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # Only a trusted proxy can say that a request came over TLS. Without one, redirects would loop.
+    SECURE_SSL_REDIRECT = bool(ROOST_TRUSTED_PROXIES)
+    SECURE_SSL_HOST = ROOST_URL.removeprefix("https://")
+    # Other sites may live under this one's name, and it is not for Roost to bind them to TLS.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]

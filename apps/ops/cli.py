@@ -1,0 +1,57 @@
+"""The `roost` command, which `manage.py` is another name for."""
+
+import argparse
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import Final
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, execute_from_command_line
+
+from apps.ops.launcher.environment import site_environment
+from apps.ops.launcher.errors import LaunchError
+from apps.ops.launcher.folder import DataFolder
+from apps.ops.launcher.runserver import runserver
+from apps.ops.launcher.signals import interrupt_on_stop_signals
+from apps.ops.launcher.stores import private_servers
+from apps.ops.launcher.up import up
+from config.options import read_options
+
+USAGE: Final = """\
+usage: roost up [--host H] [--port P] [--workers N] [--demo]    run the site
+       roost runserver [ADDRESS]    run it for development, reloading on every change
+       roost COMMAND [ARGS]         run a management command on the same data
+       roost help [COMMAND]         list the management commands, or explain one"""
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    interrupt_on_stop_signals()
+    try:
+        _dispatch(sys.argv[1:])
+    except (LaunchError, ImproperlyConfigured, CommandError, argparse.ArgumentError) as error:
+        sys.exit(f"roost: {error}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _dispatch(argv: list[str]) -> None:
+    match argv:
+        case [] | ["-h" | "--help"]:
+            print(USAGE)
+        case ["help", "up"]:
+            up(["--help"])
+        case ["help" | "version" | "--version", *_]:
+            read_options(os.environ)
+            execute_from_command_line()
+        case ["up" | "runserver" as name, *rest]:
+            # Being told to stop is how a server ends well.
+            with suppress(KeyboardInterrupt):
+                (up if name == "up" else runserver)(rest)
+        case _:
+            options = read_options(os.environ)
+            folder = DataFolder(options.data_dir)
+            with site_environment(folder, options, private_servers(folder, options)):
+                execute_from_command_line()

@@ -1,0 +1,26 @@
+"""TCP ports for the site and its private servers."""
+
+import random
+import socket
+from contextlib import suppress
+from typing import Final
+
+LOOPBACK: Final = "127.0.0.1"
+# Below the ports that the kernel gives to outgoing connections, one of which could otherwise
+# take a server's port while that server restarts.
+PRIVATE_PORTS: Final = range(20_000, 32_000)
+
+
+def try_port(host: str, port: int) -> None:
+    """Raises OSError unless a server could listen there."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    socket.create_server((host, port), family=family).close()
+
+
+def free_port() -> int:
+    # Not the shared generator, which anybody may have seeded.
+    for port in random.SystemRandom().sample(PRIVATE_PORTS, 100):
+        with suppress(OSError):
+            try_port(LOOPBACK, port)
+            return port
+    raise OSError(f"No port is free on {LOOPBACK}")

@@ -1,0 +1,139 @@
+"""Runs the whole site in the foreground, for `roost up` and for `runserver`."""
+
+import http.client
+import os
+import subprocess
+import sys
+import sysconfig
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import Final
+
+from honcho.environ import parse_procfile
+
+from apps.ops.launcher.environment import site_environment
+from apps.ops.launcher.errors import LaunchError
+from apps.ops.launcher.folder import DataFolder, try_lock, write_private
+from apps.ops.launcher.ports import LOOPBACK, try_port
+from apps.ops.launcher.processes import Process, wait_until
+from apps.ops.launcher.signals import uninterrupted
+from apps.ops.launcher.stores import SUPERVISOR, private_servers, stop_site
+from apps.ops.launcher.supervisor import Supervisor
+from config.hosts import url_host
+from config.options import Options
+from config.paths import ADDRESS_FILE, BASE_DIR
+
+TICK_SECONDS: Final = 0.2
+READY_SECONDS: Final = 120
+MAX_PORT: Final = 65_535
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.port <= MAX_PORT:
+            raise LaunchError(f"The port must be from 1 to {MAX_PORT}, not {self.port}.")
+
+    @property
+    def reachable_host(self) -> str:
+        return {"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.host, self.host)
+
+    @property
+    def url(self) -> str:
+        return f"http://{url_host(self.reachable_host)}:{self.port}"
+
+
+def procfile() -> dict[str, str]:
+    return dict(parse_procfile((BASE_DIR / "Procfile").read_text()).processes)
+
+
+@contextmanager
+def serving(
+    options: Options, address: Address, commands: Mapping[str, str], *, demo: bool = False
+) -> Iterator[Supervisor]:
+    """Bring the site up, say so, and take all of it down on the way out."""
+    folder = DataFolder(options.data_dir)
+    servers = private_servers(folder, options)
+    with _sole_supervisor(folder):
+        # A supervisor that was killed has left its processes behind, holding the port.
+        stop_site(folder)
+        _check_address(address)
+        write_private(folder.path / ADDRESS_FILE, address.url)
+        os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+        os.environ["PYTHONUNBUFFERED"] = "1"
+        print(f"Data lives in {folder.path}", flush=True)
+        with site_environment(folder, options, servers):
+            try:
+                notices = _manage(folder, "prepare") + (_manage(folder, "demo") if demo else "")
+                supervisor = Supervisor(folder, servers)
+                supervisor.start(commands)
+                _wait_for_web(supervisor.processes["web"], address)
+                print(f"{notices}Roost is ready at {options.url or address.url}", flush=True)
+                yield supervisor
+            finally:
+                with uninterrupted():
+                    stop_site(folder)
+
+
+def ticks() -> Iterator[None]:
+    while True:
+        time.sleep(TICK_SECONDS)
+        yield
+
+
+@contextmanager
+def _sole_supervisor(folder: DataFolder) -> Iterator[None]:
+    record = Process(folder, SUPERVISOR)
+    with folder.lock_file(SUPERVISOR) as lock:
+        if not try_lock(lock):
+            other = record.find()
+            where = f" as process {other.pid}" if other else ""
+            raise LaunchError(f"Roost is already running on {folder.path}{where}.")
+        record.record(os.getpid())
+        yield
+
+
+def _check_address(address: Address) -> None:
+    try:
+        try_port(address.host, address.port)
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0]
+        raise LaunchError(
+            f"Cannot listen on {address.host} port {address.port}: {reason}. "
+            "Choose another host or port."
+        ) from None
+
+
+def _manage(folder: DataFolder, command: str) -> str:
+    """Run a management command apart, to keep the supervisor small. Returns what it printed."""
+    # Recorded like the rest, so that a migration cannot outlive its supervisor unnoticed.
+    child = Process(folder, command).start(
+        [sys.executable, "-m", "django", command], os.environ, cwd=BASE_DIR, stdout=subprocess.PIPE
+    )
+    output, _ = child.communicate()
+    if child.returncode:
+        raise LaunchError(f"Roost did not start, because `roost {command}` failed.")
+    Process(folder, command).kill()
+    return output.decode()
+
+
+def _wait_for_web(web: Process, address: Address) -> None:
+    if not wait_until(lambda: not web.find() or _is_ready(address), READY_SECONDS):
+        raise LaunchError(f"The web process was not ready within {READY_SECONDS} seconds.")
+    if not web.find():
+        raise LaunchError("The web process stopped while starting.")
+
+
+def _is_ready(address: Address) -> bool:
+    connection = http.client.HTTPConnection(address.reachable_host, address.port, timeout=5)
+    try:
+        with closing(connection):
+            connection.request("GET", "/readyz")
+            return connection.getresponse().status == http.HTTPStatus.OK
+    except (OSError, http.client.HTTPException):
+        return False

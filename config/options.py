@@ -1,0 +1,115 @@
+"""Reads and checks what the operator sets. The launcher and the settings both start here."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final, TypeVar
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+from config.paths import DEFAULT_DATA_DIR
+
+Number = TypeVar("Number", int, float)
+
+DATABASE_SCHEMES: Final = ("postgres", "postgresql")
+REDIS_SCHEMES: Final = ("redis", "rediss", "unix")
+EMAIL_SCHEMES: Final = ("smtp", "smtp+tls", "smtp+ssl", "smtps", "consolemail", "filemail")
+# These can name a socket, a folder or nothing at all in place of a host.
+HOSTLESS_SCHEMES: Final = (*DATABASE_SCHEMES, "unix", "consolemail", "filemail")
+ORIGIN: Final = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?")
+# Anything shorter is a word that somebody made up, and can be guessed.
+MIN_SECRET_KEY_LENGTH: Final = 16
+
+
+@dataclass(frozen=True)
+class Options:
+    """The environment's variables. A string is empty where its variable is unset."""
+
+    data_dir: Path
+    debug: bool
+    secret_key: str
+    url: str
+    database_url: str
+    redis_url: str
+    timeline_redis_url: str
+    email_url: str
+    trusted_proxies: int
+    tweet_length: int
+    timeline_length: int
+    celebrity_followers: int
+    rate_limit_scale: float
+
+
+def read_options(environ: Mapping[str, str]) -> Options:
+    """Raises ImproperlyConfigured, with one line that names the variable, for a bad value."""
+    env = {name: value.strip() for name, value in environ.items() if value.strip()}
+    return Options(
+        data_dir=Path(env.get("ROOST_DATA_DIR", DEFAULT_DATA_DIR)).expanduser().absolute(),
+        debug=bool(_number(env, "ROOST_DEBUG", 0, 0, 1)),
+        secret_key=_secret_key(env),
+        url=_site_url(env),
+        database_url=_url(env, "DATABASE_URL", DATABASE_SCHEMES),
+        redis_url=_url(env, "REDIS_URL", REDIS_SCHEMES),
+        timeline_redis_url=_url(env, "TIMELINE_REDIS_URL", REDIS_SCHEMES),
+        email_url=_url(env, "EMAIL_URL", EMAIL_SCHEMES),
+        trusted_proxies=_number(env, "ROOST_TRUSTED_PROXIES", 0, 0, 10),
+        tweet_length=_number(env, "ROOST_TWEET_LENGTH", 140, 1, 10_000),
+        timeline_length=_number(env, "ROOST_TIMELINE_LENGTH", 800, 1, 100_000),
+        celebrity_followers=_number(env, "ROOST_CELEBRITY_FOLLOWERS", 10_000, 1, 10**9),
+        rate_limit_scale=_number(env, "ROOST_RATE_LIMIT_SCALE", 1.0, 0.001, 10**9),
+    )
+
+
+def _number(
+    env: Mapping[str, str], name: str, default: Number, least: Number, most: Number
+) -> Number:
+    kind = "a whole number" if isinstance(default, int) else "a number"
+    error = f"{name} must be {kind} from {least} to {most}, not {env.get(name)!r}."
+    try:
+        value = type(default)(env.get(name, default))
+    except ValueError:
+        raise ImproperlyConfigured(error) from None
+    if not least <= value <= most:
+        raise ImproperlyConfigured(error)
+    return value
+
+
+def _url(env: Mapping[str, str], name: str, schemes: tuple[str, ...]) -> str:
+    if name not in env:
+        return ""
+    # No message repeats the value, which may hold a password.
+    scheme, separator, _ = env[name].partition("://")
+    if not separator or scheme not in schemes:
+        starts = " or ".join(f"{scheme}://" for scheme in schemes)
+        raise ImproperlyConfigured(f"{name} must start with {starts}")
+    error = f"{name} has a bad host or port. Symbols in a password must be percent-encoded."
+    try:
+        parts = urlsplit(env[name])
+        port = parts.port
+    except ValueError:
+        raise ImproperlyConfigured(error) from None
+    if port == 0 or not (parts.hostname or scheme in HOSTLESS_SCHEMES):
+        raise ImproperlyConfigured(error)
+    return env[name]
+
+
+def _site_url(env: Mapping[str, str]) -> str:
+    """The site's origin as a browser writes it: lower case, and without a default port."""
+    url = _url(env, "ROOST_URL", ("https", "http")).lower().rstrip("/")
+    if url and not ORIGIN.fullmatch(url):
+        raise ImproperlyConfigured(
+            "ROOST_URL must be an ASCII address with no path, such as https://roost.example.org"
+        )
+    return url.removesuffix(":443" if url.startswith("https:") else ":80")
+
+
+def _secret_key(env: Mapping[str, str]) -> str:
+    key = env.get("ROOST_SECRET_KEY", "")
+    if 0 < len(key) < MIN_SECRET_KEY_LENGTH:
+        raise ImproperlyConfigured(
+            f"ROOST_SECRET_KEY needs at least {MIN_SECRET_KEY_LENGTH} characters; "
+            "50 random ones are best."
+        )
+    return key

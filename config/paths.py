@@ -1,0 +1,18 @@
+"""Where Roost's own files are, and where it keeps a site's."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_package = Path(__file__).resolve().parent
+# A wheel carries the templates, static files and Procfile inside this package.
+BASE_DIR = _package / "bundled" if (_package / "bundled").is_dir() else _package.parent
+
+IS_ROOT = os.geteuid() == 0
+DEFAULT_DATA_DIR = Path("/var/lib/roost") if IS_ROOT else platformdirs.user_data_path("roost")
+# Under root these programs run as another user, who cannot enter root's home.
+PROGRAMS_DIR = Path("/var/cache/roost") if IS_ROOT else platformdirs.user_cache_path("roost")
+
+# In the data folder: the address of the running site, or of the last one.
+ADDRESS_FILE = "address"

@@ -1,0 +1,47 @@
+"""Keeps a test run's servers until its standard input closes, then removes all trace of them.
+
+It is a process apart, so that even a pytest that is killed leaves nothing behind.
+"""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from apps.ops.launcher.errors import LaunchError
+from apps.ops.launcher.folder import DataFolder
+from apps.ops.launcher.postgres import Postgres
+from apps.ops.launcher.processes import Process, stop
+from apps.ops.launcher.redis import Redis
+from apps.ops.launcher.signals import interrupt_on_stop_signals
+from apps.ops.launcher.stores import SUPERVISOR, running, stop_everything
+
+
+def stop_sites(root):
+    """Stop whatever runs on any data folder under `root`."""
+    for lock in list(root.glob("**/run/users.lock")):
+        folder = DataFolder(lock.parents[1])
+        stop([Process(folder, SUPERVISOR)], grace=30)
+        stop_everything(folder)
+
+
+def main():
+    interrupt_on_stop_signals()
+    with tempfile.TemporaryDirectory(prefix="roost-test-") as root:
+        folder = DataFolder(Path(root) / "data")
+        try:
+            with running(folder, [Postgres(folder, durable=False), Redis(folder)]) as urls:
+                variables = {
+                    "ROOST_DATA_DIR": str(folder.path),
+                    "ROOST_SECRET_KEY": folder.secret("secret-key"),
+                }
+                print(json.dumps(variables | urls), flush=True)
+                sys.stdin.read()
+        except LaunchError as error:
+            sys.exit(str(error))
+        finally:
+            stop_sites(Path(root))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,131 @@
+"""A real `roost up`, on a free port and a temporary data folder. It needs nothing of pytest."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from apps.ops.launcher.folder import DataFolder
+from apps.ops.launcher.ports import free_port
+from apps.ops.launcher.postgres import Postgres
+from apps.ops.launcher.processes import Process, wait_until
+from apps.ops.launcher.redis import Redis
+from apps.ops.launcher.stores import stop_everything
+from config.paths import BASE_DIR
+
+PATIENCE_SECONDS = 180
+ROOST = [sys.executable, str(BASE_DIR / "manage.py")]
+
+
+def is_roost_variable(name):
+    return name.startswith(("ROOST_", "CELERY_", "GRANIAN_", "PG")) or name in {
+        "DATABASE_URL",
+        "REDIS_URL",
+        "TIMELINE_REDIS_URL",
+        "EMAIL_URL",
+        "DJANGO_SETTINGS_MODULE",
+    }
+
+
+class Site:
+    """`with Site("--workers", "1", env={...}) as site:`. The arguments go to `roost up`.
+
+    Give ROOST_DATA_DIR in `env` to use a folder that outlives the site.
+    """
+
+    def __init__(self, *arguments, env=None, parent=None):
+        self.arguments = arguments
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.process = None
+        self._temporary = Path(tempfile.mkdtemp(prefix="roost-site-", dir=parent))
+        self._log = self._temporary / "output"
+        self.env = {
+            **{name: value for name, value in os.environ.items() if not is_roost_variable(name)},
+            "ROOST_DATA_DIR": str(self._temporary / "data"),
+            **(env or {}),
+        }
+        self.data_dir = Path(self.env["ROOST_DATA_DIR"], "demo" if "--demo" in arguments else "")
+
+    def __enter__(self):
+        try:
+            return self.start()
+        except BaseException:
+            self.close()
+            raise
+
+    def __exit__(self, *exception):
+        self.close()
+
+    def start(self, *command):
+        """Run `roost up`, or another command that serves, until it says that it is ready."""
+        command = command or ("up", "--port", str(self.port), *self.arguments)
+        self._log.unlink(missing_ok=True)
+        with self._log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [*ROOST, *command],
+                env=self.env,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        ready = "Roost is ready at"
+        wait_until(
+            lambda: ready in self.output or self.process.poll() is not None, PATIENCE_SECONDS
+        )
+        if ready not in self.output:
+            raise RuntimeError(f"The site did not start:\n{self.output}")
+        return self
+
+    def stop(self, number=signal.SIGTERM):
+        """Signal the supervisor, and return its exit status. The data stays for `start`."""
+        self.process.send_signal(number)
+        return self.process.wait(PATIENCE_SECONDS)
+
+    def close(self):
+        if self.process:
+            self.stop()
+        if (self.data_dir / "run").exists():
+            stop_everything(self._folder)
+        shutil.rmtree(self._temporary)
+
+    def run(self, *arguments, check=True, env=None, input=""):
+        """Run `roost ARGUMENTS` on this site's data. Returns the CompletedProcess, as text."""
+        result = subprocess.run(
+            [*ROOST, *arguments],
+            env=self.env | {"ROOST_DATA_DIR": str(self.data_dir)} | (env or {}),
+            input=input,
+            capture_output=True,
+            text=True,
+        )
+        if check and result.returncode:
+            raise RuntimeError(f"roost {' '.join(arguments)} failed:\n{result.stderr}")
+        return result
+
+    @property
+    def output(self):
+        """All that the site has printed since it last started."""
+        return self._log.read_text(errors="replace")
+
+    @property
+    def database_url(self):
+        return self.env.get("DATABASE_URL") or Postgres(self._folder).url
+
+    @property
+    def redis_url(self):
+        return self.env.get("REDIS_URL") or Redis(self._folder).url
+
+    @property
+    def pids(self):
+        """The running processes by name: up, postgres, redis, and those of the Procfile."""
+        folder = self._folder
+        found = {file.stem: Process(folder, file.stem).find() for file in folder.run.glob("*.pid")}
+        return {name: process.pid for name, process in found.items() if process}
+
+    @property
+    def _folder(self):
+        return DataFolder(self.data_dir)
