@@ -45,5 +45,6 @@ if ROOST_URL.startswith("https:"):
     # Only a trusted proxy can say that a request came over TLS. Without one, redirects would loop.
     SECURE_SSL_REDIRECT = bool(ROOST_TRUSTED_PROXIES)
     SECURE_SSL_HOST = ROOST_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz)$"]
     # Other sites may live under this one's name, and it is not for Roost to bind them to TLS.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]

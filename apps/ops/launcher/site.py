@@ -133,7 +133,7 @@ def _is_ready(address: Address) -> bool:
     connection = http.client.HTTPConnection(address.reachable_host, address.port, timeout=5)
     try:
         with closing(connection):
-            connection.request("GET", "/readyz")
-            return connection.getresponse().status == http.HTTPStatus.OK
+            connection.request("GET", "/readyz", headers={"Host": "localhost"})
+            return connection.getresponse().status < http.HTTPStatus.INTERNAL_SERVER_ERROR
     except (OSError, http.client.HTTPException):
         return False
