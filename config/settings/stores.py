@@ -47,6 +47,8 @@ CELERY_BROKER_URL = REDIS_URL
 # These are the worker's values. The outbox publishes with a much shorter timeout.
 CELERY_BROKER_TRANSPORT_OPTIONS = {
     "global_keyprefix": REDIS_PREFIX,
+    # The outbox resends what a dead worker had taken, so Redis need not track it too.
+    "ack_emulation": False,
     "socket_timeout": 10,
     "socket_connect_timeout": 5,
 }

@@ -1,0 +1,35 @@
+"""The cache, which backs the rate limits."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.core.cache.backends.locmem import LocMemCache
+from django_redis.cache import RedisCache
+
+from apps.core.redis import RedisUnavailable, breaker
+
+_local = LocMemCache("while-redis-is-down", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
+
+
+def _resilient(method: str) -> Callable[..., Any]:
+    def call(self: RedisCache[Any], *args: Any, **kwargs: Any) -> Any:
+        try:
+            return breaker(self._server).call(getattr(RedisCache, method), self, *args, **kwargs)
+        except RedisUnavailable:
+            return getattr(_local, method)(*args, **kwargs)
+
+    return call
+
+
+class ResilientCache(RedisCache[Any]):
+    """django-redis, and this process's memory while Redis is down.
+
+    Ignoring errors would either lift every limit or, as allauth takes a cache lock to count,
+    refuse every sign-in. This way the limits hold, though for each process on its own.
+    """
+
+    add = _resilient("add")
+    delete = _resilient("delete")
+    get = _resilient("get")
+    incr = _resilient("incr")
+    set = _resilient("set")

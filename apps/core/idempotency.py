@@ -1,0 +1,55 @@
+"""Create something once, however often the request for it arrives."""
+
+import hashlib
+from datetime import timedelta
+from typing import Final
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from apps.core.errors import Conflict, Invalid
+from apps.core.ids import first_id_at
+from apps.core.models import IdempotencyKey
+from apps.core.sql import Statement
+
+KEY_LIFETIME: Final = timedelta(hours=24)
+MAX_KEY_LENGTH: Final = 255
+
+_NEXT_ID = Statement("SELECT roost_next_id()")
+
+# A second request with the key waits here until the first has committed or rolled back.
+_CLAIM = Statement("""
+    INSERT INTO core_idempotencykey AS earlier (user_id, key, request_digest, created_id)
+    VALUES ($user, $key, $digest, roost_next_id())
+    ON CONFLICT (user_id, key) DO UPDATE
+        SET request_digest = excluded.request_digest, created_id = excluded.created_id
+        WHERE earlier.created_id < $expired_below
+    RETURNING created_id
+""")
+
+
+def claim_id(*, user_id: int, key: str | None, request: tuple[object, ...]) -> tuple[int, bool]:
+    """Return the id for a new tweet or comment and True, or a repeat's earlier id and False.
+
+    Call it inside the transaction that creates the thing.
+    """
+    if not key:
+        return _NEXT_ID.rows()[0][0], True
+    if len(key) > MAX_KEY_LENGTH or not key.isprintable():
+        message = _("Must be at most %(count)d printable characters.") % {"count": MAX_KEY_LENGTH}
+        raise Invalid("Idempotency-Key", message)
+    digest = hashlib.sha256(ascii(request).encode()).digest()
+    if row := _CLAIM.row(user=user_id, key=key, digest=digest, expired_below=_expired_below()):
+        return row[0], True
+    earlier = IdempotencyKey.objects.get(user_id=user_id, key=key)
+    if earlier.request_digest != digest:
+        raise Conflict(_("This Idempotency-Key was already used for a different request."))
+    return earlier.created_id, False
+
+
+def forget_expired_keys() -> None:
+    IdempotencyKey.objects.filter(created_id__lt=_expired_below()).delete()
+
+
+def _expired_below() -> int:
+    return first_id_at(timezone.now() - KEY_LIFETIME)

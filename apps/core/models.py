@@ -1,0 +1,75 @@
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Now
+
+from apps.core.ids import NextId
+
+
+class Site(models.Model):
+    """The one row of facts about the whole site."""
+
+    id = models.SmallIntegerField(primary_key=True, default=1)
+    # Home timelines stamped with another epoch count as missing. It is drawn from the clock, so
+    # that a new or restored database never takes an old Redis's lists for its own.
+    epoch = models.BigIntegerField(db_default=NextId(), editable=False)
+    redis_replication_id = models.TextField(blank=True, editable=False)
+
+    class Meta:
+        constraints = [models.CheckConstraint(name="one_site", condition=models.Q(id=1))]
+
+    def __str__(self) -> str:
+        return "Site"
+
+
+class Job(models.Model):
+    """A row of the outbox: work that a committed write still owes."""
+
+    task = models.TextField()
+    queue = models.TextField()
+    arguments = models.JSONField()
+    # Of the jobs with one key, only the first is kept.
+    key = models.TextField(null=True)  # noqa: DJ001
+    # The tweet that is on its way to Redis for as long as this row exists.
+    delivers = models.BigIntegerField(null=True)
+    created_at = models.DateTimeField(db_default=Now())
+    # A worker's lease, or the wait after a failure.
+    not_before = models.DateTimeField(db_default=Now())
+    resend_at = models.DateTimeField()
+    attempts = models.IntegerField(db_default=0)
+    # Attempts that raised or killed their worker, but not those that lost a connection.
+    failures = models.IntegerField(db_default=0)
+    error = models.TextField(db_default="")
+    parked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="job_key", fields=["key"], condition=models.Q(key__isnull=False)
+            )
+        ]
+        indexes = [
+            models.Index(
+                name="job_overdue",
+                fields=["queue", "resend_at"],
+                condition=models.Q(parked_at=None),
+            ),
+            models.Index(
+                name="job_delivers", fields=["delivers"], condition=models.Q(delivers__isnull=False)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.task} {self.id}"
+
+
+class IdempotencyKey(models.Model):
+    """What a client's key created, so that a retry is answered with the same thing."""
+
+    pk = models.CompositePrimaryKey("user_id", "key")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, db_index=False)
+    key = models.TextField()
+    request_digest = models.BinaryField()
+    created_id = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

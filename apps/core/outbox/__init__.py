@@ -1,0 +1,11 @@
+"""Background work that is never lost.
+
+A job is a row written in the caller's transaction. The broker only carries its id, as a hint
+that there is work: when the hint is lost, the sweeper sends it again.
+"""
+
+from apps.core.outbox.queues import FAST, SLOW
+from apps.core.outbox.running import periodic, task
+from apps.core.outbox.sending import enqueue, resend_overdue, retry_parked
+
+__all__ = ["FAST", "SLOW", "enqueue", "periodic", "resend_overdue", "retry_parked", "task"]

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.mail import EmailMultiAlternatives, get_connection
+
+from apps.core import idempotency, outbox
+
+
+@outbox.periodic("core.sweep_outbox", seconds=2)
+def sweep_outbox() -> None:
+    outbox.resend_overdue()
+
+
+@outbox.periodic("core.forget_idempotency_keys", seconds=600, queue=outbox.SLOW)
+def forget_idempotency_keys() -> None:
+    idempotency.forget_expired_keys()
+
+
+@outbox.task("core.send_mail", queue=outbox.SLOW)
+def send_mail(**message: Any) -> None:
+    connection = get_connection(settings.OUTBOX_EMAIL_BACKEND)
+    EmailMultiAlternatives(connection=connection, **message).send()
