@@ -1,1 +1,76 @@
 """Signing up and in, mail and tokens."""
+
+import math
+from urllib.parse import urlsplit
+
+import environ
+
+from config.settings.environment import (
+    EMAIL_URL,
+    ROOST_RATE_LIMIT_SCALE,
+    ROOST_TRUSTED_PROXIES,
+    ROOST_URL,
+)
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+
+SESSION_ENGINE = "apps.accounts.sessions"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+
+ACCOUNT_ADAPTER = "apps.accounts.adapter.AccountAdapter"
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*" if EMAIL_URL else "email", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "mandatory" if EMAIL_URL else "none"
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_SESSION_REMEMBER = True
+ALLAUTH_TRUSTED_PROXY_COUNT = ROOST_TRUSTED_PROXIES
+
+
+def _rates(*rates: tuple[int, str]) -> str:
+    return ",".join(f"{math.ceil(count * ROOST_RATE_LIMIT_SCALE)}/{per}" for count, per in rates)
+
+
+# The limits per address leave room for a school's 300 people, each mistyping now and then.
+ACCOUNT_RATE_LIMITS = {
+    "signup": _rates((1000, "5m/ip"), (3000, "d/ip")),
+    "login": _rates((1000, "5m/ip")),
+    "login_failed": _rates((300, "5m/ip"), (10, "5m/key")),
+    "reset_password": _rates((100, "5m/ip"), (5, "h/key")),
+    "reset_password_from_key": _rates((100, "5m/ip")),
+    "change_password": _rates((10, "5m/user")),
+    "manage_email": _rates((20, "h/user")),
+    "reauthenticate": _rates((10, "5m/user")),
+}
+
+if EMAIL_URL:
+    _mail = environ.Env.email_url_config(EMAIL_URL)
+    EMAIL_HOST = _mail["EMAIL_HOST"]
+    EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"] or ""
+    EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"] or ""
+    EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
+    EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
+    EMAIL_PORT = _mail["EMAIL_PORT"] or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
+    EMAIL_FILE_PATH = _mail["EMAIL_FILE_PATH"]
+    EMAIL_TIMEOUT = 20
+    DEFAULT_FROM_EMAIL = _mail.get("OPTIONS", {}).get(
+        "FROM", f"roost@{urlsplit(ROOST_URL).hostname or 'localhost'}"
+    )
+    OUTBOX_EMAIL_BACKEND = _mail["EMAIL_BACKEND"]
+    EMAIL_BACKEND = "apps.core.mail.OutboxBackend"
+else:
+    EMAIL_BACKEND = OUTBOX_EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+
+OAUTH2_PROVIDER_APPLICATION_MODEL = "accounts.Application"
+OAUTH2_PROVIDER = {"COMPLIANT_BCP_RFC9700_TOKEN_STORAGE": True}

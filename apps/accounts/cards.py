@@ -1,0 +1,26 @@
+"""How a member appears beside what they wrote."""
+
+from typing import Final
+
+from msgspec import Struct
+
+
+class Author(Struct, gc=False):
+    id: int
+    username: str
+    display_name: str  # The username, for a member who gave no name.
+    avatar_url: str
+    protected: bool
+
+
+# For a row of `accounts_user` named `author`, in the order that `author_card` takes them.
+AUTHOR_COLUMNS: Final = (
+    "author.id AS author_id, author.username, author.display_name, author.avatar, author.protected"
+)
+
+
+def author_card(
+    origin: str, id_: int, username: str, display_name: str, avatar: str, protected: bool
+) -> Author:
+    avatar_url = f"{origin}/media/{avatar}" if avatar else f"{origin}/avatars/{id_}.svg"
+    return Author(id_, username, display_name or username, avatar_url, protected)

@@ -1,0 +1,110 @@
+from typing import Any, ClassVar, Final
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import PermissionsMixin, UserManager
+from django.contrib.sessions.base_session import AbstractBaseSession
+from django.db import models
+from django.db.models.functions import Upper
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from oauth2_provider.models import AbstractApplication
+
+from apps.accounts.usernames import MAX_USERNAME_LENGTH, validate_username
+
+MAX_DISPLAY_NAME_LENGTH: Final = 50
+MAX_BIO_LENGTH: Final = 160
+MAX_LINK_LENGTH: Final = 200
+MAX_TOKEN_NAME_LENGTH: Final = 60
+
+# The fields of a member that `save()` leaves alone unless it is given them by name.
+KEPT_BY_SERVICES: Final = {
+    "suspended_until",
+    "read_only_until",
+    "follower_count",
+    "following_count",
+    "tweet_count",
+    "is_celebrity",
+    "timeline_version",
+}
+
+
+class CaseBlindUserManager(UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    # Four bytes, as in each entry of a home timeline.
+    id = models.AutoField(primary_key=True)
+    username = models.CharField(
+        _("username"), max_length=MAX_USERNAME_LENGTH, unique=True, validators=[validate_username]
+    )
+    email = models.EmailField(_("e-mail address"), blank=True, db_index=True)
+    is_active = models.BooleanField(_("active"), default=True, db_default=True)
+    is_staff = models.BooleanField(_("may open the admin"), default=False, db_default=False)
+    date_joined = models.DateTimeField(_("joined"), default=timezone.now)
+
+    display_name = models.TextField(_("name"), blank=True, default="", db_default="")
+    bio = models.TextField(_("bio"), blank=True, default="", db_default="")
+    bio_html = models.TextField(default="", db_default="", editable=False)
+    link = models.TextField(_("link"), blank=True, default="", db_default="")
+    # File names in the image storage; empty for none.
+    avatar = models.TextField(default="", db_default="", editable=False)
+    banner = models.TextField(default="", db_default="", editable=False)
+    protected = models.BooleanField(_("protected"), default=False, db_default=False)
+
+    # Sanctions end by themselves, since every read compares them with the clock.
+    suspended_until = models.DateTimeField(null=True, editable=False)
+    read_only_until = models.DateTimeField(null=True, editable=False)
+
+    follower_count = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    following_count = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    tweet_count = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    # Set for good: clearing it would drop this author's tweets from lists built meanwhile.
+    is_celebrity = models.BooleanField(default=False, db_default=False, editable=False)
+    # Raised whenever this member's home timeline must be built anew.
+    timeline_version = models.IntegerField(default=0, db_default=0, editable=False)
+
+    objects: ClassVar[CaseBlindUserManager] = CaseBlindUserManager()
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+
+    class Meta:
+        verbose_name = _("member")
+        constraints = [
+            models.UniqueConstraint(
+                Upper("username"),
+                name="username_whatever_its_case",
+                violation_error_message=_("That username is taken."),
+            ),
+            models.CheckConstraint(
+                name="username_is_ascii", condition=models.Q(username__regex=r"^[A-Za-z0-9_]+$")
+            ),
+        ]
+        indexes = [
+            models.Index(name="celebrities", fields=["id"], condition=models.Q(is_celebrity=True))
+        ]
+
+    def save(self, **kwargs: Any) -> None:
+        # Libraries save whole rows, as allauth does for a new password. That must not put back
+        # the counts and sanctions that the row had when it was loaded.
+        if not self._state.adding and kwargs.get("update_fields") is None:
+            fields = {field.name for field in self._meta.concrete_fields}
+            kwargs["update_fields"] = fields - KEPT_BY_SERVICES - {"id"}
+        super().save(**kwargs)
+
+    def get_absolute_url(self) -> str:
+        return f"/@{self.username}"
+
+
+class Session(AbstractBaseSession):
+    """A sign-in. Knowing its user lets one statement answer who is asking."""
+
+    user = models.ForeignKey(User, models.CASCADE, null=True)
+
+
+class Application(AbstractApplication):  # type: ignore[misc]
+    """What holds access tokens: an OAuth client, or the name that a member gave their own token."""
+
+    personal = models.BooleanField(default=False)

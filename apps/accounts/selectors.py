@@ -1,0 +1,50 @@
+from collections.abc import Sequence
+from typing import cast
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from oauth2_provider.models import AccessToken
+
+from apps.accounts.models import User
+from apps.accounts.usernames import RESERVED_USERNAMES, USERNAME, validate_username
+from apps.accounts.viewers import Viewer
+from apps.core.errors import Invalid, NotFound
+from apps.core.sql import Statement
+
+_IDS_OF = Statement("""
+    SELECT lower(username), id FROM accounts_user WHERE upper(username) = ANY ($names::text[])
+""")
+
+
+def member_ids(usernames: Sequence[str]) -> dict[str, int]:
+    """Map those of the names that members have, in lower case, to their ids."""
+    names = [name.upper() for name in usernames if USERNAME.match(name)]
+    return dict(_IDS_OF.rows(names=names)) if names else {}
+
+
+def member_id(username: str) -> int:
+    """The id behind a name, whether or not the asker may see that member."""
+    try:
+        return member_ids([username])[username.lower()]
+    except KeyError:
+        raise NotFound from None
+
+
+def check_username(username: str, *, allow_reserved: bool = False) -> None:
+    """Raise `Invalid` unless somebody could take this name now."""
+    if not USERNAME.match(username):
+        raise Invalid("username", validate_username.message)
+    if username.lower() in RESERVED_USERNAMES and not allow_reserved:
+        raise Invalid("username", _("That username is reserved."))
+    if member_ids([username]):
+        raise Invalid("username", _("That username is taken."))
+
+
+def administrator_exists() -> bool:
+    return User.objects.filter(is_superuser=True, is_active=True).exists()
+
+
+def personal_tokens(*, viewer: Viewer) -> QuerySet[AccessToken]:
+    """Newest first. A token's name is its `application.name`."""
+    tokens = AccessToken.objects.filter(user_id=viewer.id, application__personal=True)
+    return cast("QuerySet[AccessToken]", tokens.select_related("application").order_by("-id"))

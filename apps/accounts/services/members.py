@@ -1,0 +1,52 @@
+"""Making accounts, and closing them."""
+
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
+
+from apps.accounts.links import setup_token_is_valid
+from apps.accounts.models import User
+from apps.accounts.selectors import check_username
+from apps.core.errors import Invalid, NotFound
+from apps.core.models import Site
+from apps.core.sql import Statement, int_array
+
+_LOCK = Statement("""
+    SELECT FROM accounts_user WHERE id = ANY ($ids::bigint[]) ORDER BY id FOR NO KEY UPDATE
+""")
+
+
+def create_account(
+    *, username: str, email: str = "", password: str | None = None, administrator: bool = False
+) -> User:
+    """Make an account outside the sign-up page. Without a password it can use only tokens."""
+    check_username(username, allow_reserved=administrator)
+    try:
+        with transaction.atomic():
+            return User.objects.create_user(
+                username,
+                email.lower(),
+                password,
+                is_staff=administrator,
+                is_superuser=administrator,
+            )
+    except IntegrityError as error:
+        raise Invalid("username", _("That username is taken.")) from error
+
+
+@transaction.atomic
+def create_first_administrator(*, token: str, username: str, email: str, password: str) -> User:
+    # Of two people who submit the link at once, the second waits here and finds it spent.
+    Site.objects.select_for_update().get()
+    if not setup_token_is_valid(token):
+        raise NotFound(_("This link has expired or was already used."))
+    return create_account(username=username, email=email, password=password, administrator=True)
+
+
+def set_active(*, user_id: int, active: bool) -> None:
+    """An inactive member cannot sign in, and is hidden with all that they wrote."""
+    User.objects.filter(id=user_id).update(is_active=active)
+
+
+def lock_members(*user_ids: int) -> None:
+    """Hold these members' rows until the transaction ends. The fixed order prevents deadlocks."""
+    _LOCK.rows(ids=int_array(user_ids))

@@ -1,0 +1,55 @@
+"""What members say about themselves."""
+
+from typing import Final, TypedDict, Unpack
+
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from django.utils.translation import gettext as _
+
+from apps.accounts.models import MAX_BIO_LENGTH, MAX_DISPLAY_NAME_LENGTH, MAX_LINK_LENGTH, User
+from apps.accounts.selectors import member_ids
+from apps.accounts.viewers import Viewer, allow_write
+from apps.core import text
+from apps.core.errors import Invalid
+from apps.core.limits import Limit
+
+PROFILE_CHANGES: Final = Limit("profile", 60, seconds=3600)
+
+
+class ProfileChanges(TypedDict, total=False):
+    display_name: str
+    bio: str
+    link: str
+
+
+def update_profile(*, actor: Viewer, **changes: Unpack[ProfileChanges]) -> None:
+    allow_write(actor, PROFILE_CHANGES)
+    edit_profile(user_id=actor.id, **changes)
+
+
+def edit_profile(*, user_id: int, **changes: Unpack[ProfileChanges]) -> None:
+    """Change the given fields of anybody's profile, as the admin may."""
+    columns = {}
+    if "display_name" in changes:
+        columns["display_name"] = text.clean_line(
+            changes["display_name"], limit=MAX_DISPLAY_NAME_LENGTH, field="display_name"
+        )
+    if "bio" in changes:
+        bio = text.parse(changes["bio"], limit=MAX_BIO_LENGTH, field="bio", allow_empty=True)
+        columns |= {"bio": bio.text, "bio_html": bio.html(member_ids(bio.mentions))}
+    if "link" in changes:
+        columns["link"] = _clean_link(changes["link"])
+    User.objects.filter(id=user_id).update(**columns)
+
+
+def _clean_link(raw: str) -> str:
+    link = text.clean_line(raw, limit=MAX_LINK_LENGTH, field="link")
+    if not link:
+        return ""
+    if "://" not in link:
+        link = f"https://{link}"
+    try:
+        URLValidator(schemes=["http", "https"])(link)
+    except ValidationError as error:
+        raise Invalid("link", _("Enter a web address, such as example.org/me.")) from error
+    return link

@@ -1,0 +1,51 @@
+"""Personal API tokens. They share django-oauth-toolkit's table, which holds only their hashes."""
+
+import secrets
+from datetime import UTC, datetime
+from typing import Final
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from oauth2_provider.models import AccessToken, Grant, RefreshToken, set_token_value
+
+from apps.accounts.models import MAX_TOKEN_NAME_LENGTH, Application
+from apps.accounts.selectors import personal_tokens
+from apps.accounts.viewers import Viewer
+from apps.core import text
+from apps.core.errors import Invalid
+
+MAX_PERSONAL_TOKENS: Final = 100
+NEVER: Final = datetime(9000, 1, 1, tzinfo=UTC)
+
+
+@transaction.atomic
+def create_token(*, actor: Viewer, name: str, can_write: bool) -> str:
+    """Return the new token. This is the only time that anyone sees it."""
+    name = text.clean_line(name, limit=MAX_TOKEN_NAME_LENGTH, field="name")
+    if not name:
+        raise Invalid("name", _("Give the token a name."))
+    if personal_tokens(viewer=actor).count() >= MAX_PERSONAL_TOKENS:
+        message = _("You have %(count)d tokens, which is the limit. Revoke one first.")
+        raise Invalid("name", message % {"count": MAX_PERSONAL_TOKENS})
+    # With no grant type, nobody can use this application in an OAuth flow.
+    application = Application.objects.create(
+        user_id=actor.id, name=name, personal=True, client_secret="", hash_client_secret=False
+    )
+    scope = "read write" if can_write else "read"
+    row = AccessToken(user_id=actor.id, application=application, expires=NEVER, scope=scope)
+    token = f"roost_{secrets.token_hex(24)}"
+    set_token_value(row, token)
+    row.save()
+    return token
+
+
+def revoke_token(*, actor: Viewer, token_id: int) -> None:
+    token = personal_tokens(viewer=actor).filter(id=token_id)
+    Application.objects.filter(id__in=token.values("application_id")).delete()
+
+
+@transaction.atomic
+def revoke_all_tokens(*, user_id: int) -> None:
+    for model in (Grant, RefreshToken, AccessToken):
+        model.objects.filter(user_id=user_id).delete()
+    Application.objects.filter(user_id=user_id, personal=True).delete()

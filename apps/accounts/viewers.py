@@ -1,0 +1,98 @@
+"""Who is asking. Every selector takes a viewer, and every service takes one as its actor."""
+
+import hashlib
+from typing import Final
+
+from django.utils.translation import gettext as _
+from msgspec import Struct
+
+from apps.accounts.cards import Author, author_card
+from apps.core.errors import Forbidden, NotFound
+from apps.core.limits import Limit
+from apps.core.sql import Row, Statement
+
+# With more deliveries than this outstanding, home timelines are read from Postgres instead.
+MOST_UNDELIVERED: Final = 200
+
+
+class Viewer(Struct, frozen=True, gc=False):
+    # What the addresses in this viewer's cards start with: nothing for pages, the site for APIs.
+    origin: str = ""
+    id: int = 0  # Nobody has id 0, so a visitor who is signed out needs no SQL of their own.
+    username: str = ""
+    display_name: str = ""
+    avatar: str = ""
+    protected: bool = False
+    is_staff: bool = False
+    suspended: bool = False
+    read_only: bool = False
+    following_count: int = 0
+    timeline_version: int = 0
+    epoch: int = 0
+    # Tweets, by anyone, that were still being fanned out when this viewer was read.
+    undelivered: list[int] = []
+
+    @property
+    def is_authenticated(self) -> bool:
+        return self.id != 0
+
+    @property
+    def author(self) -> Author:
+        return author_card(
+            self.origin, self.id, self.username, self.display_name, self.avatar, self.protected
+        )
+
+
+ANONYMOUS: Final = Viewer()
+
+# For a row of `accounts_user` named `member`, in the order of the fields above.
+VIEWER_COLUMNS: Final = f"""
+    member.id, member.username, member.display_name, member.avatar, member.protected,
+    member.is_staff,
+    COALESCE(member.suspended_until > now(), false), COALESCE(member.read_only_until > now(), false),
+    member.following_count, member.timeline_version,
+    (SELECT epoch FROM core_site WHERE id = 1),
+    ARRAY(
+        SELECT delivers FROM core_job WHERE delivers IS NOT NULL
+        ORDER BY delivers DESC LIMIT {MOST_UNDELIVERED + 1}
+    )
+"""
+
+_BY_ID = Statement(f"SELECT {VIEWER_COLUMNS} FROM accounts_user member WHERE id = $id")
+
+_BY_TOKEN = Statement(f"""
+    SELECT token.scope, {VIEWER_COLUMNS}
+    FROM oauth2_provider_accesstoken token JOIN accounts_user member ON member.id = token.user_id
+    WHERE token.token_checksum = $checksum AND token.expires > now() AND member.is_active
+""")
+
+
+def viewer_from(row: Row, origin: str = "") -> Viewer:
+    return Viewer(origin, *row)
+
+
+def viewer_for_user(user_id: int, *, origin: str = "") -> Viewer:
+    row = _BY_ID.row(id=user_id)
+    if row is None:
+        raise NotFound
+    return viewer_from(row, origin)
+
+
+def viewer_for_token(token: str, *, origin: str = "") -> tuple[Viewer, list[str]] | None:
+    """The token's owner and its scopes, or None if it is unknown, revoked or expired."""
+    row = _BY_TOKEN.row(checksum=hashlib.sha256(token.encode()).hexdigest())
+    return (viewer_from(row[1:], origin), row[0].split()) if row else None
+
+
+def allow_write(actor: Viewer, limit: Limit, *, reaches_others: bool = True) -> None:
+    """The gate that every write by a member passes.
+
+    A read-only member keeps the writes that reach nobody else: undoing, deleting, blocking.
+    """
+    if not actor.is_authenticated:
+        raise Forbidden(_("Sign in first."))
+    if actor.suspended:
+        raise Forbidden(_("Your account is suspended."))
+    if actor.read_only and reaches_others:
+        raise Forbidden(_("Your account is read-only for now."))
+    limit.spend(actor.id)
