@@ -1,0 +1,56 @@
+"""The one way from members' ids to their cards."""
+
+from typing import Any
+
+from msgspec.structs import astuple
+
+from apps.accounts.cards import AUTHOR_COLUMNS, author_card
+from apps.accounts.viewers import Viewer
+from apps.core.paging import Page, PageRequest, cut_page
+from apps.core.sql import Row, Statement
+from apps.follows import rules
+from apps.follows.cards import UserCard
+
+
+class People:
+    """A list of members.
+
+    `source` is a query for `(position, id)`. The list runs from the highest position down,
+    and leaves out whoever the viewer may not meet, unless `even_hidden`.
+    """
+
+    def __init__(self, source: str, *, even_hidden: bool = False) -> None:
+        self.statement = Statement(f"""
+            SELECT listed.position, card.*
+            FROM ({source}) listed (position, id), LATERAL (
+                SELECT {AUTHOR_COLUMNS}, author.bio, author.bio_html, author.link, author.banner,
+                    author.date_joined,
+                    author.follower_count, author.following_count, author.tweet_count,
+                    {rules.follows("author.id")},
+                    {rules.related("follow", "author.id", "$viewer")},
+                    {rules.related("followrequest", "$viewer", "author.id")},
+                    {rules.mutes("author.id")},
+                    {rules.may_read("author")}
+                FROM accounts_user author
+                WHERE author.id = listed.id AND {"true" if even_hidden else rules.may_meet("author")}
+                OFFSET 0
+            ) card
+            WHERE listed.position < $before
+            ORDER BY listed.position DESC LIMIT $count
+        """)
+
+    def page(self, viewer: Viewer, page: PageRequest, **parameters: Any) -> Page[UserCard]:
+        rows = self.statement.rows(
+            viewer=viewer.id, before=page.before, count=page.limit + 1, **parameters
+        )
+        return cut_page(
+            rows, page.limit, card=lambda row: _card(viewer.origin, row), cursor=lambda row: row[0]
+        )
+
+
+def _card(origin: str, row: Row) -> UserCard:
+    author = author_card(origin, *row[1:6])
+    bio, bio_html, link, banner = row[6:10]
+    url = f"{origin}/@{author.username}"
+    banner_url = f"{origin}/media/{banner}" if banner else None
+    return UserCard(*(*astuple(author), url, bio, bio_html, link, banner_url, *row[10:]))

@@ -1,0 +1,49 @@
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Greatest, Least
+
+from apps.accounts.models import User
+
+
+class Relationship(models.Model):
+    """Something that `source` did about `target`, at most once. Its id orders lists of people."""
+
+    source = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    target = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.UniqueConstraint(name="%(class)s_once", fields=["source", "target"]),
+            models.CheckConstraint(name="%(class)s_of_another", condition=~Q(source=F("target"))),
+        ]
+        indexes = [
+            models.Index(name="%(class)s_by_source", fields=["source", "id"], include=["target"]),
+            models.Index(name="%(class)s_by_target", fields=["target", "id"], include=["source"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.source_id} → {self.target_id}"
+
+
+class Follow(Relationship):
+    pass
+
+
+class FollowRequest(Relationship):
+    """A follow of a protected account that awaits its approval."""
+
+
+class Block(Relationship):
+    class Meta(Relationship.Meta):
+        indexes = [
+            *Relationship.Meta.indexes,
+            # A block hides in both directions, and this finds either with one probe.
+            models.Index(
+                Least("source", "target"), Greatest("source", "target"), name="block_pair"
+            ),
+        ]
+
+
+class Mute(Relationship):
+    until = models.DateTimeField(null=True)  # Null: for good.

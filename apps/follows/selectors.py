@@ -1,0 +1,62 @@
+from apps.accounts.viewers import Viewer
+from apps.core.errors import NotFound
+from apps.core.paging import FIRST_PAGE, Page, PageRequest
+from apps.core.sql import Statement
+from apps.follows import rules
+from apps.follows.cards import UserCard
+from apps.follows.loader import People
+
+_ONE = People("SELECT 0, $member::bigint")
+_FOLLOWERS = People("SELECT id, source_id FROM follows_follow WHERE target_id = $member")
+_FOLLOWING = People("SELECT id, target_id FROM follows_follow WHERE source_id = $member")
+_REQUESTS = People("SELECT id, source_id FROM follows_followrequest WHERE target_id = $viewer")
+_BLOCKS = People(
+    "SELECT id, target_id FROM follows_block WHERE source_id = $viewer", even_hidden=True
+)
+_MUTES = People(f"""
+    SELECT id, target_id FROM follows_mute muted
+    WHERE source_id = $viewer AND {rules.mutes("muted.target_id")}
+""")
+
+_STANDING = Statement(f"""
+    SELECT {rules.may_read("member")} FROM accounts_user member
+    WHERE member.id = $member::bigint AND {rules.may_meet("member")}
+""")
+
+
+def get_user(*, viewer: Viewer, user_id: int) -> UserCard:
+    for card in _ONE.page(viewer, FIRST_PAGE, member=user_id).results:
+        return card
+    raise NotFound
+
+
+def may_read(*, viewer: Viewer, user_id: int) -> bool:
+    """Whether the viewer may see this member's tweets; `NotFound` if not even the member."""
+    row = _STANDING.row(viewer=viewer.id, member=user_id)
+    if row is None:
+        raise NotFound
+    return bool(row[0])
+
+
+def followers(*, viewer: Viewer, user_id: int, page: PageRequest = FIRST_PAGE) -> Page[UserCard]:
+    if not may_read(viewer=viewer, user_id=user_id):
+        return Page([])
+    return _FOLLOWERS.page(viewer, page, member=user_id)
+
+
+def following(*, viewer: Viewer, user_id: int, page: PageRequest = FIRST_PAGE) -> Page[UserCard]:
+    if not may_read(viewer=viewer, user_id=user_id):
+        return Page([])
+    return _FOLLOWING.page(viewer, page, member=user_id)
+
+
+def follow_requests(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[UserCard]:
+    return _REQUESTS.page(viewer, page)
+
+
+def blocks(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[UserCard]:
+    return _BLOCKS.page(viewer, page)
+
+
+def mutes(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[UserCard]:
+    return _MUTES.page(viewer, page)

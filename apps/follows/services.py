@@ -1,0 +1,142 @@
+"""Every write here locks both members first and checks afterwards.
+
+Otherwise two people who follow each other at once deadlock, and a follow can slip past a block.
+"""
+
+from datetime import datetime
+from typing import Final
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Q
+from django.utils.translation import gettext as _
+
+from apps.accounts.models import User
+from apps.accounts.services import lock_members
+from apps.accounts.viewers import Viewer, allow_write
+from apps.core.errors import Invalid, NotFound
+from apps.core.limits import Limit
+from apps.follows import counters, selectors, signals
+from apps.follows.models import Block, Follow, FollowRequest, Mute
+
+# Bounds the work of building a home timeline.
+MAX_FOLLOWING: Final = 10_000
+
+FOLLOWS: Final = Limit("follow", 400, seconds=3600)
+OTHER_CHANGES: Final = Limit("relationship", 1000, seconds=3600)
+
+
+@transaction.atomic
+def follow(*, actor: Viewer, user_id: int) -> None:
+    """Follow a member, or ask to if their account is protected."""
+    allow_write(actor, FOLLOWS)
+    _lock_pair(actor, user_id)
+    target = selectors.get_user(viewer=actor, user_id=user_id)
+    if target.following or target.requested:
+        return
+    if actor.following_count >= MAX_FOLLOWING:
+        message = _("You follow %(count)d accounts, which is the limit.")
+        raise Invalid("user", message % {"count": MAX_FOLLOWING})
+    if target.protected:
+        FollowRequest.objects.create(source_id=actor.id, target_id=user_id)
+        signals.follow_requested.send(FollowRequest, source_id=actor.id, target_id=user_id)
+    else:
+        _start_following(actor.id, user_id)
+
+
+@transaction.atomic
+def unfollow(*, actor: Viewer, user_id: int) -> None:
+    """Stop following a member, or withdraw the request to."""
+    _begin(actor, user_id)
+    _stop_following(actor.id, user_id)
+
+
+@transaction.atomic
+def approve_follower(*, actor: Viewer, user_id: int) -> None:
+    _begin(actor, user_id)
+    if _close_request(user_id, actor.id):
+        _start_following(user_id, actor.id)
+
+
+@transaction.atomic
+def remove_follower(*, actor: Viewer, user_id: int) -> None:
+    """End a member's follow of the actor, or refuse their request."""
+    _begin(actor, user_id)
+    _stop_following(user_id, actor.id)
+
+
+@transaction.atomic
+def block(*, actor: Viewer, user_id: int) -> None:
+    """Works on a member who blocked first too: otherwise they could undo it, look, and redo it."""
+    _begin(actor, user_id)
+    if not User.objects.filter(id=user_id).exists():
+        raise NotFound
+    Block.objects.get_or_create(source_id=actor.id, target_id=user_id)
+    _stop_following(actor.id, user_id)
+    _stop_following(user_id, actor.id)
+
+
+@transaction.atomic
+def unblock(*, actor: Viewer, user_id: int) -> None:
+    _begin(actor, user_id)
+    Block.objects.filter(source_id=actor.id, target_id=user_id).delete()
+
+
+@transaction.atomic
+def mute(*, actor: Viewer, user_id: int, until: datetime | None = None) -> None:
+    _begin(actor, user_id)
+    selectors.get_user(viewer=actor, user_id=user_id)
+    Mute.objects.update_or_create(source_id=actor.id, target_id=user_id, defaults={"until": until})
+
+
+@transaction.atomic
+def unmute(*, actor: Viewer, user_id: int) -> None:
+    _begin(actor, user_id)
+    Mute.objects.filter(source_id=actor.id, target_id=user_id).delete()
+
+
+def flag_celebrities(*user_ids: int) -> None:
+    """Flag those of these members, or of all, who have too many followers to fan out to."""
+    among = Q(id__in=user_ids) if user_ids else Q()
+    popular = User.objects.filter(among, follower_count__gte=settings.ROOST_CELEBRITY_FOLLOWERS)
+    popular.filter(is_celebrity=False).update(is_celebrity=True)
+
+
+def _begin(actor: Viewer, user_id: int) -> None:
+    allow_write(actor, OTHER_CHANGES, reaches_others=False)
+    _lock_pair(actor, user_id)
+
+
+def _lock_pair(actor: Viewer, user_id: int) -> None:
+    if user_id == actor.id:
+        raise Invalid("user", _("That is your own account."))
+    lock_members(actor.id, user_id)
+
+
+def _start_following(source_id: int, target_id: int) -> None:
+    Follow.objects.create(source_id=source_id, target_id=target_id)
+    _record_change(source_id, target_id, +1)
+    flag_celebrities(target_id)
+    signals.followed.send(Follow, source_id=source_id, target_id=target_id)
+
+
+def _stop_following(source_id: int, target_id: int) -> None:
+    _close_request(source_id, target_id)
+    if Follow.objects.filter(source_id=source_id, target_id=target_id).delete()[0]:
+        _record_change(source_id, target_id, -1)
+        signals.unfollowed.send(Follow, source_id=source_id, target_id=target_id)
+
+
+def _close_request(source_id: int, target_id: int) -> bool:
+    closed, _by_model = FollowRequest.objects.filter(
+        source_id=source_id, target_id=target_id
+    ).delete()
+    if closed:
+        signals.follow_request_closed.send(FollowRequest, source_id=source_id, target_id=target_id)
+    return bool(closed)
+
+
+def _record_change(source_id: int, target_id: int, change: int) -> None:
+    counters.FOLLOWING.add(source_id, change)
+    counters.FOLLOWERS.add(target_id, change)
+    User.objects.filter(id=source_id).update(timeline_version=F("timeline_version") + 1)
