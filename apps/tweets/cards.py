@@ -1,0 +1,37 @@
+"""What the pages draw and the API encodes."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from apps.accounts.cards import Author
+
+
+class ImageCard(Struct, gc=False):
+    id: int
+    url: str
+    preview_url: str
+    width: int
+    height: int
+    alt: str
+
+
+class TweetCard(Struct, gc=False):
+    """A retweet has its own id, author and time, and its original's counts and flags."""
+
+    id: int
+    url: str
+    author: Author
+    text: str
+    html: str
+    created_at: datetime
+    like_count: int
+    retweet_count: int
+    comment_count: int
+    liked: bool
+    retweeted: bool
+    bookmarked: bool
+    images: list[ImageCard]
+    quote: "TweetCard | None" = None  # A quoted tweet comes without its own quote.
+    quote_hidden: bool = False  # It quotes a tweet that the viewer cannot see.
+    retweet_of: "TweetCard | None" = None

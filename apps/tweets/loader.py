@@ -1,0 +1,162 @@
+"""The one way from tweets' ids to cards.
+
+Every list finds candidates in its own way, and has them checked and loaded here, in the same
+statement. So a delete, a block or a suspension holds on the very next read, on every surface.
+"""
+
+from collections.abc import Callable
+from typing import Any, Final
+
+from msgspec.structs import replace
+
+from apps.accounts.cards import AUTHOR_COLUMNS, author_card
+from apps.accounts.viewers import Viewer
+from apps.core.ids import time_of
+from apps.core.paging import Page, PageRequest
+from apps.core.sql import Row, Statement, exists
+from apps.follows.rules import mutes
+from apps.tweets.cards import TweetCard
+from apps.tweets.images import IMAGES_COLUMN, image_cards
+from apps.tweets.rules import may_see_tweet
+
+# One candidate beyond the page shows that there is more, and two others spare most pages that
+# meet a hidden tweet a second statement.
+SPARE_CANDIDATES: Final = 3
+MOST_CANDIDATES: Final = 1000
+
+# Each candidate's position, and its card unless it is hidden; the highest position first.
+Batch = list[tuple[int, TweetCard | None]]
+
+_TWEET = """
+    SELECT id, author_id, retweet_of_id, quote_id, text, html, has_images,
+        like_count, retweet_count, comment_count, deleted_at, removed_at
+    FROM tweets_tweet
+"""
+
+
+def _reacted(table: str) -> str:
+    return exists(f"tweets_{table} WHERE user_id = $viewer AND tweet_id = tweet.id")
+
+
+_RETWEETED = exists(
+    "tweets_tweet mine WHERE mine.retweet_of_id = tweet.id AND mine.author_id = $viewer"
+)
+
+
+class Feed:
+    """A list of tweets.
+
+    `source` is a query for `(position, id)`: the `$count` highest positions that are below
+    `$before` and above `$since`, whoever may see them. Fewer than `$count` means that it has ended.
+    """
+
+    def __init__(self, source: str, *, without_muted: bool = False) -> None:
+        # The recursion takes at most two steps: from a retweet to its original, and from there
+        # or from a candidate to what it quotes. Those rows have no position.
+        self.statement = Statement(f"""
+            WITH RECURSIVE wanted AS (
+                SELECT candidate.position::bigint, true AS leads_on, tweet.*
+                FROM ({source}) candidate (position, id)
+                LEFT JOIN LATERAL ({_TWEET} WHERE id = candidate.id OFFSET 0) tweet ON true
+                UNION ALL
+                SELECT NULL, wanted.retweet_of_id IS NOT NULL, tweet.*
+                FROM wanted, LATERAL (
+                    {_TWEET} WHERE id = COALESCE(wanted.retweet_of_id, wanted.quote_id) OFFSET 0
+                ) tweet
+                WHERE wanted.leads_on
+            )
+            SELECT tweet.position, card.* FROM wanted tweet LEFT JOIN LATERAL (
+                SELECT tweet.id, tweet.retweet_of_id, tweet.quote_id, {AUTHOR_COLUMNS},
+                    tweet.text, tweet.html,
+                    tweet.like_count, tweet.retweet_count, tweet.comment_count,
+                    tweet.like_count > 0 AND {_reacted("like")},
+                    tweet.retweet_count > 0 AND {_RETWEETED},
+                    {_reacted("bookmark")},
+                    {IMAGES_COLUMN}
+                FROM accounts_user author
+                WHERE author.id = tweet.author_id AND {may_see_tweet("tweet", "author")}
+                    {f"AND NOT {mutes('author.id')}" if without_muted else ""}
+                OFFSET 0
+            ) card ON true
+        """)
+
+    def batch(self, viewer: Viewer, **parameters: Any) -> Batch:
+        return _assemble(viewer, self.statement.rows(viewer=viewer.id, **parameters))
+
+    def page(self, viewer: Viewer, page: PageRequest, **parameters: Any) -> Page[TweetCard]:
+        def fetch(before: int, count: int) -> Batch:
+            return self.batch(viewer, before=before, since=page.since_id, count=count, **parameters)
+
+        return fill_page(page, fetch)
+
+
+def fill_page(page: PageRequest, fetch: Callable[[int, int], Batch]) -> Page[TweetCard]:
+    """Call `fetch(before, count)` until the page is full or the source has ended.
+
+    A tweet is shown once a page, however many of the entries are retweets of it.
+    """
+    shown: dict[int, TweetCard] = {}
+    cursor = before = page.before
+    count = page.limit + SPARE_CANDIDATES
+    while True:
+        batch = fetch(before, count)
+        for position, card in batch:
+            if card is None:
+                continue
+            if len(shown) == page.limit:
+                return Page(list(shown.values()), str(cursor))
+            shown.setdefault((card.retweet_of or card).id, card)
+            cursor = position
+        if len(batch) < count:
+            return Page(list(shown.values()))
+        before, count = batch[-1][0], min(count * 2, MOST_CANDIDATES)
+
+
+def _assemble(viewer: Viewer, rows: list[Row]) -> Batch:
+    visible = {row[1]: row for row in rows if row[1] is not None}
+
+    def card(id_: int | None, *, with_quote: bool = True) -> TweetCard | None:
+        row = visible.get(id_)
+        if row is None:
+            return None
+        own = _plain_card(viewer, row)
+        retweet_of_id, quote_id = row[2:4]
+        if retweet_of_id:
+            original = card(retweet_of_id)
+            return original and _retweet_card(own, original)
+        if quote_id and with_quote:
+            own.quote = card(quote_id, with_quote=False)
+            own.quote_hidden = own.quote is None
+        return own
+
+    candidates = sorted((row[:2] for row in rows if row[0] is not None), reverse=True)
+    return [(position, card(id_)) for position, id_ in candidates]
+
+
+def _plain_card(viewer: Viewer, row: Row) -> TweetCard:
+    id_, images = row[1], row[17]
+    author = author_card(viewer.origin, *row[4:9])
+    return TweetCard(
+        id_,
+        f"{viewer.origin}/@{author.username}/{id_}",
+        author,
+        row[9],
+        row[10],
+        time_of(id_),
+        *row[11:17],
+        image_cards(viewer, images, protected=author.protected) if images else [],
+    )
+
+
+def _retweet_card(own: TweetCard, original: TweetCard) -> TweetCard:
+    return replace(
+        own,
+        url=original.url,
+        like_count=original.like_count,
+        retweet_count=original.retweet_count,
+        comment_count=original.comment_count,
+        liked=original.liked,
+        retweeted=original.retweeted,
+        bookmarked=original.bookmarked,
+        retweet_of=original,
+    )

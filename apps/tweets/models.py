@@ -1,0 +1,131 @@
+from datetime import datetime
+from typing import Final
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+
+from apps.accounts.models import User
+from apps.core.ids import NextId, time_of
+
+MAX_IMAGES: Final = 4
+
+# Neither deleted nor removed: what the counts count.
+LIVE: Final = Q(deleted_at=None, removed_at=None)
+
+
+class Post(models.Model):
+    """What tweets and comments have in common."""
+
+    id = models.BigIntegerField(primary_key=True, db_default=NextId(), editable=False)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    like_count = models.PositiveIntegerField(default=0, db_default=0)
+    # Deleted by its author: the text is erased, and the row stays for what hangs from it.
+    deleted_at = models.DateTimeField(null=True)
+    # Removed by a moderator: only hidden, so that it can be restored.
+    removed_at = models.DateTimeField(null=True)
+    text = models.TextField()
+    html = models.TextField()
+    mention_ids = ArrayField(models.IntegerField(), null=True)
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.CheckConstraint(
+                name="deleted_%(class)s_is_erased",
+                condition=Q(deleted_at=None) | Q(text="", html=""),
+            )
+        ]
+        indexes = [models.Index(name="%(class)s_by_author", fields=["author", "id"])]
+
+    def __str__(self) -> str:
+        return f"{self._meta.verbose_name} {self.id}"
+
+    @property
+    def created_at(self) -> datetime:
+        return time_of(self.id)
+
+
+class Tweet(Post):
+    """A tweet, or a retweet: a row without text that points at its original."""
+
+    retweet_of = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    quote = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
+    retweet_count = models.PositiveIntegerField(default=0, db_default=0)
+    comment_count = models.PositiveIntegerField(default=0, db_default=0)
+    has_images = models.BooleanField(default=False, db_default=False)
+
+    class Meta(Post.Meta):
+        constraints = [
+            *Post.Meta.constraints,
+            models.UniqueConstraint(
+                name="retweet_once",
+                fields=["retweet_of", "author"],
+                condition=Q(retweet_of__isnull=False),
+            ),
+            models.CheckConstraint(
+                name="retweet_adds_nothing",
+                condition=Q(retweet_of=None) | Q(text="", quote=None, has_images=False),
+            ),
+        ]
+        indexes = [
+            *Post.Meta.indexes,
+            models.Index(
+                name="retweets", fields=["retweet_of", "id"], condition=Q(retweet_of__isnull=False)
+            ),
+            models.Index(name="quotes", fields=["quote", "id"], condition=Q(quote__isnull=False)),
+            models.Index(
+                name="media_by_author", fields=["author", "id"], condition=Q(has_images=True)
+            ),
+        ]
+
+
+class Reaction(models.Model):
+    user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    tweet = models.ForeignKey(Tweet, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta:
+        abstract = True
+        constraints = [models.UniqueConstraint(name="%(class)s_once", fields=["user", "tweet"])]
+        indexes = [models.Index(name="%(class)s_by_tweet", fields=["tweet", "id"])]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} → {self.tweet_id}"
+
+
+class Like(Reaction):
+    pass
+
+
+class Bookmark(Reaction):
+    class Meta(Reaction.Meta):
+        indexes = [*Reaction.Meta.indexes, models.Index(name="bookmarks", fields=["user", "id"])]
+
+
+class Pin(models.Model):
+    user = models.OneToOneField(User, models.PROTECT, primary_key=True, related_name="+")
+    tweet = models.OneToOneField(Tweet, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.user_id} → {self.tweet_id}"
+
+
+class Image(models.Model):
+    """An upload. It has no tweet until its owner posts one with it."""
+
+    id = models.BigIntegerField(primary_key=True, db_default=NextId(), editable=False)
+    owner = models.ForeignKey(User, models.PROTECT, related_name="+")
+    tweet = models.ForeignKey(Tweet, models.PROTECT, null=True, related_name="images")
+    position = models.PositiveSmallIntegerField(default=0)
+    # Names in the image storage.
+    file = models.TextField()
+    preview_file = models.TextField()
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+    byte_count = models.PositiveIntegerField()
+    alt = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.file

@@ -1,0 +1,77 @@
+from collections.abc import Collection
+
+from apps.accounts.viewers import Viewer
+from apps.core.errors import NotFound
+from apps.core.paging import FIRST_PAGE, Page, PageRequest
+from apps.core.sql import int_array
+from apps.follows.cards import UserCard
+from apps.follows.loader import People
+from apps.follows.selectors import may_read
+from apps.tweets.cards import TweetCard
+from apps.tweets.loader import Feed
+
+
+def _newest(table: str, condition: str, *, tweet_id: str = "id") -> str:
+    return f"""
+        SELECT id, {tweet_id} FROM {table} WHERE {condition} AND id < $before AND id > $since
+        ORDER BY id DESC LIMIT $count
+    """
+
+
+_BY_IDS = Feed("SELECT id, id FROM unnest($ids::bigint[]) id")
+_PINNED = Feed("SELECT tweet_id, tweet_id FROM tweets_pin WHERE user_id = $member")
+_BY_AUTHOR = Feed(_newest("tweets_tweet", "author_id = $member"))
+_MEDIA = Feed(_newest("tweets_tweet", "author_id = $member AND has_images"))
+_BOOKMARKS = Feed(_newest("tweets_bookmark", "user_id = $viewer", tweet_id="tweet_id"))
+_PUBLIC = Feed(_newest("tweets_tweet", "retweet_of_id IS NULL"), without_muted=True)
+
+_LIKERS = People("SELECT id, user_id FROM tweets_like WHERE tweet_id = $tweet")
+_RETWEETERS = People("SELECT id, author_id FROM tweets_tweet WHERE retweet_of_id = $tweet")
+
+
+def tweets_by_id(*, viewer: Viewer, ids: Collection[int]) -> dict[int, TweetCard]:
+    """The cards of those that the viewer may see."""
+    batch = _BY_IDS.batch(viewer, ids=int_array(set(ids))) if ids else []
+    return {card.id: card for _, card in batch if card}
+
+
+def get_tweet(*, viewer: Viewer, tweet_id: int) -> TweetCard:
+    try:
+        return tweets_by_id(viewer=viewer, ids=[tweet_id])[tweet_id]
+    except KeyError:
+        raise NotFound from None
+
+
+def get_original(*, viewer: Viewer, tweet_id: int) -> TweetCard:
+    """The tweet to act on: for a retweet, its original."""
+    card = get_tweet(viewer=viewer, tweet_id=tweet_id)
+    return card.retweet_of or card
+
+
+def pinned_tweet(*, viewer: Viewer, user_id: int) -> TweetCard | None:
+    return next((card for _, card in _PINNED.batch(viewer, member=user_id)), None)
+
+
+def user_timeline(
+    *, viewer: Viewer, user_id: int, page: PageRequest = FIRST_PAGE, only_media: bool = False
+) -> Page[TweetCard]:
+    # The loader would hide each of them anyway, but only after reading them all.
+    if not may_read(viewer=viewer, user_id=user_id):
+        return Page([])
+    return (_MEDIA if only_media else _BY_AUTHOR).page(viewer, page, member=user_id)
+
+
+def public_timeline(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[TweetCard]:
+    return _PUBLIC.page(viewer, page)
+
+
+def bookmarks(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[TweetCard]:
+    return _BOOKMARKS.page(viewer, page)
+
+
+def likers(*, viewer: Viewer, tweet_id: int, page: PageRequest = FIRST_PAGE) -> Page[UserCard]:
+    return _LIKERS.page(viewer, page, tweet=get_original(viewer=viewer, tweet_id=tweet_id).id)
+
+
+def retweeters(*, viewer: Viewer, tweet_id: int, page: PageRequest = FIRST_PAGE) -> Page[UserCard]:
+    return _RETWEETERS.page(viewer, page, tweet=get_original(viewer=viewer, tweet_id=tweet_id).id)

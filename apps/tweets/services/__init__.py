@@ -1,0 +1,33 @@
+"""Writes take row locks in one order, so they cannot deadlock: comment, its root, tweet, member."""
+
+from apps.tweets.services.posting import (
+    delete_tweet,
+    post_tweet,
+    remove_tweet,
+    restore_tweet,
+)
+from apps.tweets.services.reactions import (
+    bookmark_tweet,
+    like_tweet,
+    pin_tweet,
+    retweet,
+    unbookmark_tweet,
+    undo_retweet,
+    unlike_tweet,
+    unpin_tweet,
+)
+
+__all__ = [
+    "bookmark_tweet",
+    "delete_tweet",
+    "like_tweet",
+    "pin_tweet",
+    "post_tweet",
+    "remove_tweet",
+    "restore_tweet",
+    "retweet",
+    "unbookmark_tweet",
+    "undo_retweet",
+    "unlike_tweet",
+    "unpin_tweet",
+]

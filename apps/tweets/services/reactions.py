@@ -1,0 +1,110 @@
+"""Likes, retweets, bookmarks and pins. Each can be repeated, and acts on a retweet's original.
+
+Undoing asks for no visibility, so that it works on a tweet that has been hidden since.
+"""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.accounts.viewers import Viewer, allow_write
+from apps.core.errors import Forbidden
+from apps.core.sql import Statement
+from apps.tweets import counters, selectors, signals
+from apps.tweets.models import Bookmark, Like, Pin, Tweet
+from apps.tweets.services.posts import POSTS, REACTIONS
+
+_ORIGINAL = Statement("""
+    SELECT original.id, original.author_id
+    FROM tweets_tweet entry JOIN tweets_tweet original
+        ON original.id = COALESCE(entry.retweet_of_id, entry.id)
+    WHERE entry.id = $id
+""")
+
+# `get_or_create` would roll back to a savepoint when it loses a race, and with every rollback
+# psycopg forgets the connection's prepared statements.
+_LIKE = Statement("""
+    INSERT INTO tweets_like (user_id, tweet_id) VALUES ($user, $tweet)
+    ON CONFLICT DO NOTHING RETURNING id
+""")
+_RETWEET = Statement("""
+    INSERT INTO tweets_tweet (author_id, retweet_of_id, text, html) VALUES ($user, $tweet, '', '')
+    ON CONFLICT (retweet_of_id, author_id) WHERE retweet_of_id IS NOT NULL DO NOTHING RETURNING id
+""")
+_UNDO_RETWEET = Statement("""
+    DELETE FROM tweets_tweet WHERE retweet_of_id = $tweet AND author_id = $user RETURNING id
+""")
+
+
+@transaction.atomic
+def like_tweet(*, actor: Viewer, tweet_id: int) -> None:
+    allow_write(actor, REACTIONS)
+    tweet = selectors.get_original(viewer=actor, tweet_id=tweet_id)
+    if _LIKE.row(user=actor.id, tweet=tweet.id):
+        counters.LIKES.add(tweet.id, +1)
+        signals.tweet_liked.send(
+            Like, user_id=actor.id, tweet_id=tweet.id, author_id=tweet.author.id
+        )
+
+
+@transaction.atomic
+def unlike_tweet(*, actor: Viewer, tweet_id: int) -> None:
+    tweet_id, author_id = _begin_undoing(actor, tweet_id)
+    if Like.objects.filter(user_id=actor.id, tweet_id=tweet_id).delete()[0]:
+        counters.LIKES.add(tweet_id, -1)
+        signals.tweet_unliked.send(Like, user_id=actor.id, tweet_id=tweet_id, author_id=author_id)
+
+
+@transaction.atomic
+def retweet(*, actor: Viewer, tweet_id: int) -> None:
+    allow_write(actor, POSTS)
+    tweet = selectors.get_original(viewer=actor, tweet_id=tweet_id)
+    if tweet.author.protected:
+        raise Forbidden(_("A protected account's tweets cannot be retweeted."))
+    if row := _RETWEET.row(user=actor.id, tweet=tweet.id):
+        counters.RETWEETS.add(tweet.id, +1)
+        signals.retweeted.send(
+            Tweet, user_id=actor.id, tweet_id=tweet.id, author_id=tweet.author.id, retweet_id=row[0]
+        )
+
+
+@transaction.atomic
+def undo_retweet(*, actor: Viewer, tweet_id: int) -> None:
+    tweet_id, author_id = _begin_undoing(actor, tweet_id)
+    if row := _UNDO_RETWEET.row(user=actor.id, tweet=tweet_id):
+        counters.RETWEETS.add(tweet_id, -1)
+        signals.unretweeted.send(
+            Tweet, user_id=actor.id, tweet_id=tweet_id, author_id=author_id, retweet_id=row[0]
+        )
+
+
+def bookmark_tweet(*, actor: Viewer, tweet_id: int) -> None:
+    allow_write(actor, REACTIONS, reaches_others=False)
+    tweet = selectors.get_original(viewer=actor, tweet_id=tweet_id)
+    bookmark = Bookmark(user_id=actor.id, tweet_id=tweet.id)
+    Bookmark.objects.bulk_create([bookmark], ignore_conflicts=True)
+
+
+def unbookmark_tweet(*, actor: Viewer, tweet_id: int) -> None:
+    tweet_id, _author_id = _begin_undoing(actor, tweet_id)
+    Bookmark.objects.filter(user_id=actor.id, tweet_id=tweet_id).delete()
+
+
+def pin_tweet(*, actor: Viewer, tweet_id: int) -> None:
+    """Put one of the actor's tweets at the top of their profile, in place of any other."""
+    allow_write(actor, REACTIONS)
+    tweet = selectors.get_original(viewer=actor, tweet_id=tweet_id)
+    if tweet.author.id != actor.id:
+        raise Forbidden(_("You can pin only your own tweets."))
+    Pin.objects.update_or_create(user_id=actor.id, defaults={"tweet_id": tweet.id})
+
+
+def unpin_tweet(*, actor: Viewer, tweet_id: int) -> None:
+    tweet_id, _author_id = _begin_undoing(actor, tweet_id)
+    Pin.objects.filter(user_id=actor.id, tweet_id=tweet_id).delete()
+
+
+def _begin_undoing(actor: Viewer, tweet_id: int) -> tuple[int, int]:
+    """The original's id and its author's. A missing tweet has nothing to undo, like a hidden one."""
+    allow_write(actor, REACTIONS, reaches_others=False)
+    original_id, author_id = _ORIGINAL.row(id=tweet_id) or (tweet_id, 0)
+    return original_id, author_id

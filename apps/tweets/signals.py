@@ -1,0 +1,15 @@
+"""Sent inside the transaction that made the change."""
+
+from django.dispatch import Signal
+
+# With `tweet` (a Tweet) and `parsed` (its ParsedText).
+tweet_posted = Signal()
+# With `tweet_id`. Its author erased it; a moderator's removal sends nothing, as it can be undone.
+tweet_deleted = Signal()
+
+# With `user_id`, `tweet_id` and `author_id`, the last two being the original's.
+tweet_liked = Signal()
+tweet_unliked = Signal()
+# The same, and `retweet_id`.
+retweeted = Signal()
+unretweeted = Signal()
