@@ -1,0 +1,43 @@
+"""What the pages draw and the API encodes."""
+
+from datetime import datetime
+from typing import Final
+
+from msgspec import Struct
+
+from apps.accounts.cards import Author
+
+INLINE_REPLIES: Final = 3
+
+
+class CommentCard(Struct, gc=False):
+    """A placeholder is `deleted`, whatever hid it, and has no author and no text."""
+
+    id: int
+    url: str
+    tweet_id: int
+    parent_id: int | None
+    root_id: int
+    created_at: datetime
+    reply_count: int
+    deleted: bool = True
+    author: Author | None = None
+    text: str = ""
+    html: str = ""
+    like_count: int = 0
+    liked: bool = False
+    reply_to: str | None = None  # Whose comment it answers, if the viewer may see that one.
+    replies: list["CommentCard"] = []  # The first few, in a thread's list.
+
+    @property
+    def has_more_replies(self) -> bool:
+        return len(self.replies) == INLINE_REPLIES < self.reply_count
+
+
+class Focus(Struct):
+    """What a comment's permalink opens: its top-level comment, and the replies around it."""
+
+    comment_id: int
+    root: CommentCard  # Its `replies` are the ones to show.
+    has_earlier_replies: bool
+    later_replies_cursor: str | None

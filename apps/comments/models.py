@@ -1,0 +1,62 @@
+from django.db import models
+from django.db.models import F, Q
+
+from apps.accounts.models import User
+from apps.tweets.models import Post, Tweet
+
+
+class Comment(Post):
+    """A top-level comment is its own root. A reply's parent and root are both its top-level one.
+
+    A foreign key from (parent, tweet, root) to (id, tweet, root), which Django cannot declare and
+    the second migration adds, makes sure that the parent is top-level and on the same tweet.
+    """
+
+    tweet = models.ForeignKey(Tweet, models.PROTECT, related_name="+")
+    parent = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+    root = models.ForeignKey(
+        "self", models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
+    # The reply that this one answers; null when it answers the top-level comment itself.
+    reply_to = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    reply_count = models.PositiveIntegerField(default=0, db_default=0)
+    score = models.GeneratedField(
+        expression=F("like_count") + F("reply_count"),
+        output_field=models.IntegerField(),
+        db_persist=True,
+    )
+
+    class Meta(Post.Meta):
+        constraints = [
+            *Post.Meta.constraints,
+            models.CheckConstraint(
+                name="comments_have_two_levels",
+                condition=Q(parent=None, root=F("id"), reply_to=None)
+                | (Q(parent__isnull=False, parent=F("root")) & ~Q(root=F("id"))),
+            ),
+            models.UniqueConstraint(name="comment_as_parent", fields=["id", "tweet", "root"]),
+        ]
+        indexes = [
+            *Post.Meta.indexes,
+            models.Index(name="thread_by_time", fields=["tweet", "id"], condition=Q(parent=None)),
+            models.Index(
+                name="thread_by_score", fields=["tweet", "score", "id"], condition=Q(parent=None)
+            ),
+            models.Index(
+                name="replies", fields=["parent", "id"], condition=Q(parent__isnull=False)
+            ),
+            models.Index(name="answers", fields=["reply_to"], condition=Q(reply_to__isnull=False)),
+        ]
+
+
+class CommentLike(models.Model):
+    pk = models.CompositePrimaryKey("user_id", "comment_id")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    comment = models.ForeignKey(Comment, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.user_id} → {self.comment_id}"

@@ -1,0 +1,142 @@
+from contextlib import suppress
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.accounts.viewers import Viewer, allow_write
+from apps.comments import counters, selectors, signals, store
+from apps.comments.cards import CommentCard
+from apps.comments.models import Comment, CommentLike
+from apps.core.errors import Forbidden, Invalid
+from apps.core.idempotency import claim_id
+from apps.core.redis import RedisUnavailable
+from apps.core.sql import Statement
+from apps.tweets.selectors import get_original
+from apps.tweets.services import posts
+
+_LIKE = Statement("""
+    INSERT INTO comments_commentlike (user_id, comment_id) VALUES ($user, $comment)
+    ON CONFLICT DO NOTHING RETURNING true
+""")
+_SCORE = Statement(
+    "SELECT tweet_id, score FROM comments_comment WHERE id = $id AND parent_id IS NULL"
+)
+
+
+@transaction.atomic
+def post_comment(
+    *,
+    actor: Viewer,
+    tweet_id: int,
+    text: str,
+    parent_id: int | None = None,
+    idempotency_key: str | None = None,
+) -> int:
+    """Comment on a tweet, or answer `parent_id`, any comment in its thread. Returns the new id."""
+    allow_write(actor, posts.POSTS)
+    parsed, content = posts.compose(text)
+    request = ("comment", parsed.text, tweet_id, parent_id)
+    comment_id, is_new = claim_id(user_id=actor.id, key=idempotency_key, request=request)
+    if not is_new:
+        return comment_id
+    tweet = get_original(viewer=actor, tweet_id=tweet_id)
+    answered = None if parent_id is None else _answerable(actor, tweet.id, parent_id)
+    comment = Comment.objects.create(
+        id=comment_id,
+        author_id=actor.id,
+        tweet_id=tweet.id,
+        parent_id=answered.root_id if answered else None,
+        root_id=answered.root_id if answered else comment_id,
+        reply_to_id=answered.id if answered and answered.parent_id else None,
+        **content,
+    )
+    _count(comment, +1)
+    signals.comment_posted.send(
+        Comment,
+        comment=comment,
+        tweet_author_id=tweet.author.id,
+        answered_author_id=answered.author.id if answered and answered.author else None,
+    )
+    return comment_id
+
+
+@transaction.atomic
+def delete_comment(*, actor: Viewer, comment_id: int) -> None:
+    """Erase the actor's comment. Its replies stay, under a placeholder."""
+    allow_write(actor, posts.DELETIONS, reaches_others=False)
+    comment = posts.lock_own(Comment.objects.all(), comment_id, actor)
+    if comment is None:
+        selectors.get_comment(viewer=actor, comment_id=comment_id)
+        raise Forbidden(_("Only its author can delete a comment."))
+    _count(comment, posts.erase(comment))
+    signals.comment_deleted.send(Comment, comment_id=comment_id)
+
+
+def remove_comment(*, comment_id: int) -> bool:
+    """Hide a comment from everyone, as a moderator may. Says whether anything changed."""
+    return _set_removed(comment_id, True)
+
+
+def restore_comment(*, comment_id: int) -> bool:
+    return _set_removed(comment_id, False)
+
+
+@transaction.atomic
+def like_comment(*, actor: Viewer, comment_id: int) -> None:
+    allow_write(actor, posts.REACTIONS)
+    comment = selectors.get_comment(viewer=actor, comment_id=comment_id)
+    if _LIKE.row(user=actor.id, comment=comment_id):
+        _count_like(comment_id, +1)
+        signals.comment_liked.send(
+            CommentLike,
+            user_id=actor.id,
+            comment_id=comment_id,
+            tweet_id=comment.tweet_id,
+            author_id=comment.author and comment.author.id,
+        )
+
+
+@transaction.atomic
+def unlike_comment(*, actor: Viewer, comment_id: int) -> None:
+    allow_write(actor, posts.REACTIONS, reaches_others=False)
+    if CommentLike.objects.filter(user_id=actor.id, comment_id=comment_id).delete()[0]:
+        _count_like(comment_id, -1)
+        signals.comment_unliked.send(CommentLike, user_id=actor.id, comment_id=comment_id)
+
+
+def _answerable(actor: Viewer, tweet_id: int, comment_id: int) -> CommentCard:
+    comment = selectors.comments_by_id(viewer=actor, ids=[comment_id]).get(comment_id)
+    if comment is None or comment.deleted or comment.tweet_id != tweet_id:
+        raise Invalid("parent_id", _("The comment to answer was not found in this thread."))
+    return comment
+
+
+@transaction.atomic
+def _set_removed(comment_id: int, removed: bool) -> bool:
+    comment = posts.lock(Comment.objects.all(), comment_id)
+    change = posts.set_removed(comment, removed)
+    _count(comment, change)
+    return bool(change)
+
+
+def _count(comment: Comment, change: int) -> None:
+    if comment.parent_id:
+        counters.REPLIES.add(comment.parent_id, change)
+    counters.COMMENTS.add(comment.tweet_id, change)
+    _rescore_on_commit(comment.root_id)
+
+
+def _count_like(comment_id: int, change: int) -> None:
+    counters.LIKES.add(comment_id, change)
+    _rescore_on_commit(comment_id)
+
+
+def _rescore_on_commit(comment_id: int) -> None:
+    """It needs no job: a ranking that misses an update expires within the minute."""
+
+    def rescore() -> None:
+        if row := _SCORE.row(id=comment_id):
+            with suppress(RedisUnavailable):
+                store.rescore(row[0], comment_id, row[1])
+
+    transaction.on_commit(rescore, robust=True)
