@@ -1,0 +1,1 @@
+"""Telling members what others did."""

@@ -1,0 +1,1 @@
+"""Finding tweets and people: search, hashtags, trends and suggestions."""

@@ -1,0 +1,61 @@
+from typing import Final
+
+from apps.accounts.viewers import MOST_UNDELIVERED, Viewer
+from apps.core.paging import FIRST_PAGE, Page, PageRequest
+from apps.core.redis import RedisUnavailable
+from apps.core.sql import int_array
+from apps.timelines import services, sources, store
+from apps.tweets.cards import TweetCard
+from apps.tweets.loader import Batch, Feed, fill_page
+
+# `count_newer` stops counting here.
+MOST_COUNTED: Final = 20
+
+_FROM_LIST = Feed(sources.FROM_LIST, without_muted=True)
+_FROM_POSTGRES = Feed(sources.FROM_POSTGRES, without_muted=True)
+
+
+def home_timeline(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[TweetCard]:
+    """The tweets and retweets of the viewer and of those they follow, newest first."""
+    return fill_page(page, lambda before, count: _batch(viewer, before, page.since_id, count))
+
+
+def count_newer(*, viewer: Viewer, since_id: int) -> int:
+    """How many tweets the home timeline has above `since_id`. With none, nothing is loaded."""
+    page = PageRequest(limit=MOST_COUNTED, since_id=since_id)
+    return len(home_timeline(viewer=viewer, page=page).results)
+
+
+def _batch(viewer: Viewer, before: int, since: int, count: int) -> Batch:
+    found = _list_slice(viewer, before, count)
+    if found is not None:
+        entries = [entry for entry in found.entries if entry[0] > since]
+        # Unless the list fills the batch or reaches the end, older tweets could be missing from it.
+        if len(entries) == count or found.floor <= since:
+            return _FROM_LIST.batch(
+                viewer,
+                ids=int_array([id_ for id_, _ in entries]),
+                senders=int_array([sender_id for _, sender_id in entries]),
+                undelivered=int_array(viewer.undelivered),
+                before=before,
+                oldest=entries[-1][0] if len(entries) == count else since,
+                count=count,
+            )
+    sample = sources.sample_size(count, viewer.following_count)
+    return _FROM_POSTGRES.batch(viewer, before=before, since=since, count=count, sample=sample)
+
+
+def _list_slice(viewer: Viewer, before: int, count: int) -> store.Slice | None:
+    """None when this read has to do without a list."""
+    if len(viewer.undelivered) > MOST_UNDELIVERED:
+        return None
+    try:
+        found = store.read(viewer, before=before, count=count)
+        if found is None:
+            services.rebuild(reader=viewer)
+            return store.read(viewer, before=before, count=count)
+    except RedisUnavailable:
+        return None
+    if found.is_old:
+        services.renew_later(reader=viewer)
+    return found

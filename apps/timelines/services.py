@@ -1,0 +1,84 @@
+"""Keeping the lists in Redis in step with Postgres."""
+
+from typing import Final
+
+from django.conf import settings
+
+from apps.accounts.viewers import Viewer
+from apps.core import outbox
+from apps.core.ids import ID_CEILING, NextId
+from apps.core.models import Site
+from apps.core.sql import Statement
+from apps.timelines import sources, store
+
+# One job delivers to this many followers, and leaves the rest to another.
+FOLLOWERS_A_JOB: Final = 5000
+
+_FOLLOWERS = Statement("""
+    SELECT array_agg(source_id), max(id) FROM (
+        SELECT id, source_id FROM follows_follow
+        WHERE target_id = $sender AND id > $after
+            AND NOT (SELECT is_celebrity FROM accounts_user WHERE id = $sender)
+        ORDER BY id LIMIT $count
+    ) batch
+""")
+
+_ENTRIES = Statement(sources.newest_from(sources.PUSHED_SENDERS))
+
+
+def start_fan_out(*, tweet_id: int, sender_id: int, after: int = 0) -> None:
+    outbox.enqueue(
+        "timelines.fan_out", delivers=tweet_id, tweet_id=tweet_id, sender_id=sender_id, after=after
+    )
+
+
+def fan_out(*, tweet_id: int, sender_id: int, after: int = 0) -> None:
+    """Deliver a tweet to the lists of the followers whose follow's id is above `after`.
+
+    Whoever follows later than this read gets a new list, built after the tweet was committed.
+    """
+    [(reader_ids, last)] = _FOLLOWERS.rows(sender=sender_id, after=after, count=FOLLOWERS_A_JOB)
+    if reader_ids:
+        store.deliver((tweet_id, sender_id), reader_ids)
+        if len(reader_ids) == FOLLOWERS_A_JOB:
+            start_fan_out(tweet_id=tweet_id, sender_id=sender_id, after=last)
+
+
+def rebuild(*, reader: Viewer) -> None:
+    """Build a reader's list, unless somebody else is doing so.
+
+    The mark comes before the query, so a tweet is either committed in time for the query or
+    delivered late enough to find the list.
+    """
+    if token := store.begin_build(reader):
+        entries, floor = entries_for(reader)
+        store.finish_build(reader, token, entries, floor=floor)
+
+
+def entries_for(reader: Viewer) -> tuple[list[store.Entry], int]:
+    """What a new list holds, and its floor."""
+    length = settings.ROOST_TIMELINE_LENGTH
+    entries = _ENTRIES.rows(
+        viewer=reader.id,
+        before=ID_CEILING,
+        since=0,
+        count=length,
+        sample=sources.sample_size(length, reader.following_count),
+    )
+    return entries, entries[-1][0] if len(entries) == length else 0
+
+
+def renew_later(*, reader: Viewer) -> None:
+    outbox.enqueue("timelines.renew", key=f"renew:{reader.id}", reader_id=reader.id)
+
+
+def start_new_epoch() -> None:
+    """Make every list count as missing, wherever it is."""
+    Site.objects.update(epoch=NextId())
+
+
+def notice_lost_writes() -> None:
+    """A Redis that came back from a snapshot, or from a replica, has lists that only look whole."""
+    current = store.replication_id()
+    changed = Site.objects.exclude(redis_replication_id=current)
+    changed.update(redis_replication_id=current, epoch=NextId())

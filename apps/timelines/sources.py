@@ -1,0 +1,62 @@
+"""SQL for the candidates of a home timeline."""
+
+from typing import Final
+
+from apps.follows.rules import follows
+
+_FOLLOWED = "SELECT target_id FROM follows_follow WHERE source_id = $viewer"
+_CELEBRITIES = "ARRAY(SELECT id FROM accounts_user WHERE is_celebrity)"
+
+# Those whose tweets are pushed to the reader's list, and those who are merged in on reading.
+PUSHED_SENDERS: Final = f"{_FOLLOWED} AND target_id <> ALL ({_CELEBRITIES})"
+PULLED_SENDERS: Final = f"{_FOLLOWED} AND target_id = ANY ({_CELEBRITIES}) UNION ALL SELECT $viewer"
+ALL_SENDERS: Final = f"{_FOLLOWED} UNION ALL SELECT $viewer"
+
+
+def _newest_of_each(senders: str, *, above: str, count: str) -> str:
+    return f"""
+        SELECT tweet.id, sender.id AS sender_id FROM ({senders}) sender (id), LATERAL (
+            SELECT id FROM tweets_tweet WHERE author_id = sender.id AND id < $before AND id > {above}
+            ORDER BY id DESC LIMIT {count}
+        ) tweet
+    """
+
+
+def newest_from(senders: str) -> str:
+    """A query for `(id, sender_id)` of the senders' `$count` newest tweets in the range.
+
+    Reading `$count` from each sender would cost follows x count rows. A `$sample` from each is
+    enough to find an id that the answer cannot reach below, and few tweets lie above that.
+    """
+    sample = _newest_of_each("TABLE senders", above="$since", count="$sample")
+    above = f"COALESCE((SELECT id - 1 FROM ({sample}) sample ORDER BY id DESC OFFSET $count - 1 LIMIT 1), $since)"
+    return f"""
+        WITH senders AS ({senders}), bound (id) AS MATERIALIZED (SELECT {above})
+        {_newest_of_each("TABLE senders", above="(TABLE bound)", count="$count")}
+        ORDER BY tweet.id DESC LIMIT $count
+    """
+
+
+def sample_size(count: int, following_count: int) -> int:
+    return min(count, 2 * count // max(following_count, 1) + 1)
+
+
+# Feed sources. Both give an entry's id as its position.
+
+FROM_POSTGRES: Final = f"SELECT id, id FROM ({newest_from(ALL_SENDERS)}) newest"
+
+# `$ids` and `$senders` are the list's entries, and `$oldest` is as far down as they reach. An
+# entry that arrived after an unfollow keeps its position but loses its id, like any hidden one.
+FROM_LIST: Final = f"""
+    SELECT DISTINCT ON (position) position, id FROM (
+        SELECT entry.id, CASE WHEN {follows("entry.sender_id")} THEN entry.id END
+        FROM unnest($ids::bigint[], $senders::int[]) entry (id, sender_id)
+        UNION ALL
+        SELECT id, id FROM ({_newest_of_each(PULLED_SENDERS, above="$oldest", count="$count")}) pulled
+        UNION ALL
+        SELECT tweet.id, tweet.id FROM unnest($undelivered::bigint[]) late (id),
+            LATERAL (SELECT id, author_id FROM tweets_tweet WHERE id = late.id OFFSET 0) tweet
+        WHERE late.id < $before AND late.id > $oldest AND {follows("tweet.author_id")}
+    ) merged (position, id)
+    ORDER BY position DESC LIMIT $count
+"""

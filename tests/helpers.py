@@ -1,0 +1,58 @@
+"""Small things that tests of several apps need."""
+
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+from django.db import connection
+from django.db.models.functions import Now
+
+from apps.core.celery import app
+from apps.core.counters import ALL_COUNTERS
+from apps.core.models import Job
+from apps.core.paging import PageRequest
+
+
+def run_job(job):
+    """Run the job's Celery task here, as a worker would on getting its message."""
+    app.tasks[job.task](job.id)
+
+
+def run_jobs():
+    """Run every job that is due, and those that they add."""
+    while jobs := list(Job.objects.filter(parked_at=None, not_before__lte=Now()).order_by("id")):
+        for job in jobs:
+            run_job(job)
+
+
+def pages(selector, *, limit=20, since_id=0, **arguments):
+    """Each page of a list, from the first to the last."""
+    cursor = None
+    while True:
+        page = selector(page=PageRequest(cursor, limit, since_id), **arguments)
+        yield page.results
+        if (cursor := page.cursor) is None:
+            return
+
+
+def all_ids(selector, **arguments):
+    return [card.id for page in pages(selector, **arguments) for card in page]
+
+
+def at_once(*calls):
+    """Run the calls at the same moment, each on a connection of its own; raise what any raised."""
+    start = Barrier(len(calls))
+
+    def run(call):
+        try:
+            connection.ensure_connection()
+            start.wait()
+            return call()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(run, calls))
+
+
+def wrong_counts():
+    return {str(counter): ids for counter in ALL_COUNTERS if (ids := counter.wrong_ids())}
