@@ -41,3 +41,10 @@ class Focus(Struct):
     root: CommentCard  # Its `replies` are the ones to show.
     has_earlier_replies: bool
     later_replies_cursor: str | None
+
+
+class ThreadRules(Struct):
+    comment_policy: str
+    locked: bool
+    locked_by_moderator: bool
+    refusal: str | None  # Why the viewer may not comment; None if they may.

@@ -27,7 +27,7 @@ _HAS_VISIBLE_REPLY = exists(f"""
 ID, ROOT_ID, SCORE = 0, 3, 5
 
 
-def comments_where(condition: str, *, placeholders: bool = False) -> str:
+def comments_where(condition: str, *, placeholders: bool = False, hidden: bool = False) -> str:
     """A query for the rows of visible comments, to which a caller adds ORDER BY and LIMIT.
 
     The caller answers for the thread being visible. With `placeholders`, a hidden comment that
@@ -41,7 +41,8 @@ def comments_where(condition: str, *, placeholders: bool = False) -> str:
                 comment.like_count > 0 AND {_LIKED} AS liked,
                 CASE WHEN comment.parent_id IS NOT NULL THEN {_REPLY_TO} END AS reply_to
             FROM accounts_user author
-            WHERE author.id = comment.author_id AND {may_see_comment("comment", "author")}
+            WHERE author.id = comment.author_id
+                AND {may_see_comment("comment", "author", hidden=hidden)}
             OFFSET 0
         ) content ON true
         WHERE {condition}

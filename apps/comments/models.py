@@ -23,6 +23,8 @@ class Comment(Post):
     reply_to = models.ForeignKey(
         "self", models.PROTECT, null=True, related_name="+", db_index=False
     )
+    # Hidden by the tweet's author, who can show it again.
+    hidden_at = models.DateTimeField(null=True)
     reply_count = models.PositiveIntegerField(default=0, db_default=0)
     score = models.GeneratedField(
         expression=F("like_count") + F("reply_count"),
@@ -51,6 +53,10 @@ class Comment(Post):
             ),
             models.Index(name="answers", fields=["reply_to"], condition=Q(reply_to__isnull=False)),
         ]
+
+    @property
+    def is_live(self) -> bool:
+        return super().is_live and self.hidden_at is None
 
 
 class CommentLike(models.Model):

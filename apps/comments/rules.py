@@ -13,6 +13,10 @@ def may_see_thread(tweet_id: str) -> str:
     """)
 
 
-def may_see_comment(comment: str, author: str) -> str:
-    """A comment is as public as its thread, even if its author's account is protected."""
-    return f"({is_live(comment)} AND {may_meet(author)})"
+def may_see_comment(comment: str, author: str, *, hidden: bool = False) -> str:
+    """A comment is as public as its thread, even if its author's account is protected.
+
+    With `hidden`, it is about those that the tweet's author hid, and that only they may list.
+    """
+    hidden_at = "IS NOT NULL" if hidden else "IS NULL"
+    return f"({is_live(comment)} AND {comment}.hidden_at {hidden_at} AND {may_meet(author)})"

@@ -5,27 +5,29 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.viewers import Viewer
 from apps.comments import loader
-from apps.comments.cards import INLINE_REPLIES, CommentCard, Focus
+from apps.comments.cards import INLINE_REPLIES, CommentCard, Focus, ThreadRules
 from apps.comments.loader import comments_where
 from apps.comments.rules import may_see_thread
 from apps.comments.top import top_page
-from apps.core.errors import Invalid, NotFound
+from apps.core.errors import Forbidden, Invalid, NotFound
 from apps.core.paging import FIRST_PAGE, Page, PageRequest, cut_page
 from apps.core.sql import Statement, int_array
-from apps.follows.rules import may_read
+from apps.follows.rules import may_read, related
 from apps.follows.selectors import may_read as may_read_member
+from apps.tweets.models import CommentPolicy
 from apps.tweets.rules import is_live
+from apps.tweets.selectors import get_original
 
 SORTS: Final = ("top", "new", "old")
 
 
-def _older(condition: str, *, placeholders: bool = False) -> Statement:
-    query = comments_where(f"{condition} AND comment.id < $start", placeholders=placeholders)
+def _older(condition: str, **options: bool) -> Statement:
+    query = comments_where(f"{condition} AND comment.id < $start", **options)
     return Statement(f"{query} ORDER BY comment.id DESC LIMIT $count")
 
 
-def _newer(condition: str, *, placeholders: bool = False) -> Statement:
-    query = comments_where(f"{condition} AND comment.id > $start", placeholders=placeholders)
+def _newer(condition: str, **options: bool) -> Statement:
+    query = comments_where(f"{condition} AND comment.id > $start", **options)
     return Statement(f"{query} ORDER BY comment.id LIMIT $count")
 
 
@@ -34,6 +36,7 @@ _NEW = _older(_TOP_LEVEL, placeholders=True)
 _OLD = _newer(_TOP_LEVEL, placeholders=True)
 _LATER_REPLIES = _newer("comment.parent_id = $of")
 _EARLIER_REPLIES = _older("comment.parent_id = $of")
+_HIDDEN = _older("comment.tweet_id = $of", hidden=True)
 _BY_AUTHOR = _older(f"comment.author_id = $of AND {may_see_thread('comment.tweet_id')}")
 
 _BY_ID = comments_where(
@@ -50,7 +53,7 @@ _FIRST_REPLIES = Statement(f"""
     ORDER BY shown.id
 """)
 
-# For a retweet's id, its original's thread. A tweet that is gone leaves one only if it has comments.
+# For a retweet, its original's thread. A tweet that is gone leaves one only if it has comments.
 _THREAD = Statement(f"""
     SELECT tweet.id, tweet.comment_count
     FROM tweets_tweet entry
@@ -59,6 +62,16 @@ _THREAD = Statement(f"""
     WHERE entry.id = $tweet AND {may_see_thread("tweet.id")}
         AND (entry.retweet_of_id IS NULL OR {may_read("sender")})
         AND ({is_live("tweet")} OR tweet.comment_count > 0)
+""")
+
+_RULES = Statement(f"""
+    SELECT comment_policy, locked_by_author, locked_by_moderator,
+        author_id = $viewer OR CASE comment_policy
+            WHEN '{CommentPolicy.FOLLOWING}' THEN {related("follow", "author_id", "$viewer")}
+            WHEN '{CommentPolicy.MENTIONED}' THEN $viewer = ANY (mention_ids)
+            ELSE true
+        END
+    FROM tweets_tweet WHERE id = $tweet
 """)
 
 
@@ -124,6 +137,36 @@ def user_comments(
     if not may_read_member(viewer=viewer, user_id=user_id):
         return Page([])
     return _page(_BY_AUTHOR, viewer, user_id, page.before, page.limit)
+
+
+def hidden_comments(
+    *, viewer: Viewer, tweet_id: int, page: PageRequest = FIRST_PAGE
+) -> Page[CommentCard]:
+    """The comments that the viewer has hidden under a tweet of their own."""
+    return _page(_HIDDEN, viewer, own_tweet_id(viewer, tweet_id), page.before, page.limit)
+
+
+def thread_rules(*, viewer: Viewer, tweet_id: int) -> ThreadRules:
+    """Who may comment under a tweet that the caller has already found visible."""
+    [(policy, by_author, by_moderator, admitted)] = _RULES.rows(viewer=viewer.id, tweet=tweet_id)
+    locked = by_author or by_moderator
+    refusal = None
+    if by_moderator:
+        refusal = _("A moderator has locked this thread.")
+    elif by_author:
+        refusal = _("The author has locked this thread.")
+    elif not admitted and policy == CommentPolicy.FOLLOWING:
+        refusal = _("Only people whom the author follows can comment.")
+    elif not admitted:
+        refusal = _("Only people mentioned in the tweet can comment.")
+    return ThreadRules(policy, locked, by_moderator, refusal)
+
+
+def own_tweet_id(viewer: Viewer, tweet_id: int) -> int:
+    tweet = get_original(viewer=viewer, tweet_id=tweet_id)
+    if tweet.author.id != viewer.id:
+        raise Forbidden(_("Only the tweet's author can do this."))
+    return tweet.id
 
 
 def _page(query: Statement, viewer: Viewer, of: int, start: int, limit: int) -> Page[CommentCard]:

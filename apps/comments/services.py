@@ -1,16 +1,18 @@
 from contextlib import suppress
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from apps.accounts.viewers import Viewer, allow_write
 from apps.comments import counters, selectors, signals, store
 from apps.comments.cards import CommentCard
 from apps.comments.models import Comment, CommentLike
-from apps.core.errors import Forbidden, Invalid
+from apps.core.errors import Forbidden, Invalid, NotFound
 from apps.core.idempotency import claim_id
 from apps.core.redis import RedisUnavailable
 from apps.core.sql import Statement
+from apps.tweets.models import Tweet
 from apps.tweets.selectors import get_original
 from apps.tweets.services import posts
 
@@ -40,6 +42,8 @@ def post_comment(
     if not is_new:
         return comment_id
     tweet = get_original(viewer=actor, tweet_id=tweet_id)
+    if refusal := selectors.thread_rules(viewer=actor, tweet_id=tweet.id).refusal:
+        raise Forbidden(refusal)
     answered = None if parent_id is None else _answerable(actor, tweet.id, parent_id)
     comment = Comment.objects.create(
         id=comment_id,
@@ -74,11 +78,42 @@ def delete_comment(*, actor: Viewer, comment_id: int) -> None:
 
 def remove_comment(*, comment_id: int) -> bool:
     """Hide a comment from everyone, as a moderator may. Says whether anything changed."""
-    return _set_removed(comment_id, True)
+    return _set_mark(Comment.objects.all(), comment_id, "removed_at", True)
 
 
 def restore_comment(*, comment_id: int) -> bool:
-    return _set_removed(comment_id, False)
+    return _set_mark(Comment.objects.all(), comment_id, "removed_at", False)
+
+
+def set_comment_hidden(*, actor: Viewer, comment_id: int, hidden: bool) -> None:
+    """Hide a comment under the actor's tweet from everyone, or show it again."""
+    allow_write(actor, posts.DELETIONS, reaches_others=False)
+    try:
+        _set_mark(
+            Comment.objects.filter(tweet__author_id=actor.id), comment_id, "hidden_at", hidden
+        )
+    except NotFound:
+        selectors.get_comment(viewer=actor, comment_id=comment_id)
+        raise Forbidden(_("Only the tweet's author can hide a comment.")) from None
+
+
+def set_thread_rules(
+    *, actor: Viewer, tweet_id: int, comment_policy: str | None = None, locked: bool | None = None
+) -> None:
+    """Change who may comment under the actor's tweet. Comments already made stay."""
+    allow_write(actor, posts.DELETIONS, reaches_others=False)
+    changes: dict[str, object] = {}
+    if comment_policy is not None:
+        changes["comment_policy"] = posts.valid_policy(comment_policy)
+    if locked is not None:
+        changes["locked_by_author"] = locked
+    Tweet.objects.filter(id=selectors.own_tweet_id(actor, tweet_id)).update(**changes)
+
+
+def set_locked_by_moderator(*, tweet_id: int, locked: bool) -> bool:
+    """Says whether anything changed."""
+    tweet = Tweet.objects.filter(id=tweet_id, retweet_of=None, locked_by_moderator=not locked)
+    return bool(tweet.update(locked_by_moderator=locked))
 
 
 @transaction.atomic
@@ -112,11 +147,11 @@ def _answerable(actor: Viewer, tweet_id: int, comment_id: int) -> CommentCard:
 
 
 @transaction.atomic
-def _set_removed(comment_id: int, removed: bool) -> bool:
-    comment = posts.lock(Comment.objects.all(), comment_id)
-    change = posts.set_removed(comment, removed)
-    _count(comment, change)
-    return bool(change)
+def _set_mark(among: QuerySet[Comment], comment_id: int, mark: str, on: bool) -> bool:
+    comment = posts.lock(among, comment_id)
+    change = posts.set_mark(comment, mark, on)
+    _count(comment, change or 0)
+    return change is not None
 
 
 def _count(comment: Comment, change: int) -> None:

@@ -20,6 +20,7 @@ class People:
     """
 
     def __init__(self, source: str, *, even_hidden: bool = False) -> None:
+        shown = "true" if even_hidden else rules.may_meet("author")
         self.statement = Statement(f"""
             SELECT listed.position, card.*
             FROM ({source}) listed (position, id), LATERAL (
@@ -32,7 +33,7 @@ class People:
                     {rules.mutes("author.id")},
                     {rules.may_read("author")}
                 FROM accounts_user author
-                WHERE author.id = listed.id AND {"true" if even_hidden else rules.may_meet("author")}
+                WHERE author.id = listed.id AND {shown}
                 OFFSET 0
             ) card
             WHERE listed.position < $before

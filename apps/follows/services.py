@@ -32,7 +32,7 @@ def follow(*, actor: Viewer, user_id: int) -> None:
     allow_write(actor, FOLLOWS)
     _lock_pair(actor, user_id)
     target = selectors.get_user(viewer=actor, user_id=user_id)
-    if target.following or target.requested:
+    if target.following or (target.requested and target.protected):
         return
     if actor.following_count >= MAX_FOLLOWING:
         message = _("You follow %(count)d accounts, which is the limit.")
@@ -41,6 +41,8 @@ def follow(*, actor: Viewer, user_id: int) -> None:
         FollowRequest.objects.create(source_id=actor.id, target_id=user_id)
         signals.follow_requested.send(FollowRequest, source_id=actor.id, target_id=user_id)
     else:
+        if target.requested:
+            _close_request(actor.id, user_id)
         _start_following(actor.id, user_id)
 
 
@@ -93,6 +95,12 @@ def mute(*, actor: Viewer, user_id: int, until: datetime | None = None) -> None:
 def unmute(*, actor: Viewer, user_id: int) -> None:
     _begin(actor, user_id)
     Mute.objects.filter(source_id=actor.id, target_id=user_id).delete()
+
+
+def set_protected(*, actor: Viewer, protected: bool) -> None:
+    """Those who follow already stay. Open requests stay too, for the actor to answer."""
+    allow_write(actor, OTHER_CHANGES, reaches_others=False)
+    User.objects.filter(id=actor.id).update(protected=protected)
 
 
 def flag_celebrities(*user_ids: int) -> None:

@@ -16,7 +16,8 @@ ALL_SENDERS: Final = f"{_FOLLOWED} UNION ALL SELECT $viewer"
 def _newest_of_each(senders: str, *, above: str, count: str) -> str:
     return f"""
         SELECT tweet.id, sender.id AS sender_id FROM ({senders}) sender (id), LATERAL (
-            SELECT id FROM tweets_tweet WHERE author_id = sender.id AND id < $before AND id > {above}
+            SELECT id FROM tweets_tweet
+            WHERE author_id = sender.id AND id < $before AND id > {above}
             ORDER BY id DESC LIMIT {count}
         ) tweet
     """
@@ -29,9 +30,10 @@ def newest_from(senders: str) -> str:
     enough to find an id that the answer cannot reach below, and few tweets lie above that.
     """
     sample = _newest_of_each("TABLE senders", above="$since", count="$sample")
-    above = f"COALESCE((SELECT id - 1 FROM ({sample}) sample ORDER BY id DESC OFFSET $count - 1 LIMIT 1), $since)"
+    last_needed = f"SELECT id FROM ({sample}) sample ORDER BY id DESC OFFSET $count - 1 LIMIT 1"
     return f"""
-        WITH senders AS ({senders}), bound (id) AS MATERIALIZED (SELECT {above})
+        WITH senders AS ({senders}),
+            bound (id) AS MATERIALIZED (SELECT COALESCE(({last_needed}) - 1, $since))
         {_newest_of_each("TABLE senders", above="(TABLE bound)", count="$count")}
         ORDER BY tweet.id DESC LIMIT $count
     """
@@ -45,6 +47,8 @@ def sample_size(count: int, following_count: int) -> int:
 
 FROM_POSTGRES: Final = f"SELECT id, id FROM ({newest_from(ALL_SENDERS)}) newest"
 
+_PULLED = _newest_of_each(PULLED_SENDERS, above="$oldest", count="$count")
+
 # `$ids` and `$senders` are the list's entries, and `$oldest` is as far down as they reach. An
 # entry that arrived after an unfollow keeps its position but loses its id, like any hidden one.
 FROM_LIST: Final = f"""
@@ -52,7 +56,7 @@ FROM_LIST: Final = f"""
         SELECT entry.id, CASE WHEN {follows("entry.sender_id")} THEN entry.id END
         FROM unnest($ids::bigint[], $senders::int[]) entry (id, sender_id)
         UNION ALL
-        SELECT id, id FROM ({_newest_of_each(PULLED_SENDERS, above="$oldest", count="$count")}) pulled
+        SELECT id, id FROM ({_PULLED}) pulled
         UNION ALL
         SELECT tweet.id, tweet.id FROM unnest($undelivered::bigint[]) late (id),
             LATERAL (SELECT id, author_id FROM tweets_tweet WHERE id = late.id OFFSET 0) tweet

@@ -89,7 +89,7 @@ def finish_build(reader: Viewer, token: bytes, entries: Sequence[Entry], *, floo
 
 
 def replication_id() -> str:
-    """It changes when Redis restarts or a replica takes over: whenever writes may have been lost."""
+    """It changes whenever writes may have been lost: at a restart, and at a failover."""
     return str(redis.command("INFO", "replication")["master_replid"])
 
 

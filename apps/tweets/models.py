@@ -4,6 +4,7 @@ from typing import Final
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
 from apps.core.ids import NextId, time_of
@@ -42,8 +43,20 @@ class Post(models.Model):
         return f"{self._meta.verbose_name} {self.id}"
 
     @property
+    def is_live(self) -> bool:
+        return self.deleted_at is None and self.removed_at is None
+
+    @property
     def created_at(self) -> datetime:
         return time_of(self.id)
+
+
+class CommentPolicy(models.TextChoices):
+    """Who may comment, besides the author."""
+
+    EVERYONE = "everyone", _("Everyone")
+    FOLLOWING = "following", _("People I follow")
+    MENTIONED = "mentioned", _("People I mention")
 
 
 class Tweet(Post):
@@ -56,6 +69,12 @@ class Tweet(Post):
     retweet_count = models.PositiveIntegerField(default=0, db_default=0)
     comment_count = models.PositiveIntegerField(default=0, db_default=0)
     has_images = models.BooleanField(default=False, db_default=False)
+    comment_policy = models.TextField(
+        choices=CommentPolicy, default=CommentPolicy.EVERYONE, db_default="everyone"
+    )
+    # Two locks, so that the author cannot open the moderators' one.
+    locked_by_author = models.BooleanField(default=False, db_default=False)
+    locked_by_moderator = models.BooleanField(default=False, db_default=False)
 
     class Meta(Post.Meta):
         constraints = [

@@ -69,7 +69,7 @@ def task(name: str, *, queue: Queue = FAST) -> Callable[[Function], Function]:
 
 
 def periodic(name: str, *, seconds: float, queue: Queue = FAST) -> Callable[[Function], Function]:
-    """Have beat run a task every so often. It needs no job: the next run makes up for a lost one."""
+    """Have beat run a task every so often. It needs no job: the next run makes up for a miss."""
 
     def declare(function: Function) -> Function:
         @app.task(name=name, shared=False)

@@ -42,6 +42,20 @@ class Migration(migrations.Migration):
                 ("comment_count", models.PositiveIntegerField(db_default=0, default=0)),
                 ("has_images", models.BooleanField(db_default=False, default=False)),
                 (
+                    "comment_policy",
+                    models.TextField(
+                        choices=[
+                            ("everyone", "Everyone"),
+                            ("following", "People I follow"),
+                            ("mentioned", "People I mention"),
+                        ],
+                        db_default="everyone",
+                        default="everyone",
+                    ),
+                ),
+                ("locked_by_author", models.BooleanField(db_default=False, default=False)),
+                ("locked_by_moderator", models.BooleanField(db_default=False, default=False)),
+                (
                     "author",
                     models.ForeignKey(
                         db_index=False,

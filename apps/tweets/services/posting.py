@@ -9,7 +9,7 @@ from apps.accounts.viewers import Viewer, allow_write
 from apps.core.errors import Forbidden, Invalid, NotFound
 from apps.core.idempotency import claim_id
 from apps.tweets import counters, selectors, signals
-from apps.tweets.models import MAX_IMAGES, Image, Pin, Tweet
+from apps.tweets.models import MAX_IMAGES, CommentPolicy, Image, Pin, Tweet
 from apps.tweets.services import posts
 from apps.tweets.services.reactions import undo_retweet
 
@@ -21,12 +21,13 @@ def post_tweet(
     text: str,
     quote_id: int | None = None,
     image_ids: Sequence[int] = (),
+    comment_policy: str = CommentPolicy.EVERYONE,
     idempotency_key: str | None = None,
 ) -> int:
     """Return the tweet's id, which for a repeated key is that of the first request's tweet."""
     allow_write(actor, posts.POSTS)
     parsed, content = posts.compose(text, allow_empty=bool(image_ids))
-    request = ("tweet", parsed.text, quote_id, *image_ids)
+    request = ("tweet", parsed.text, quote_id, comment_policy, *image_ids)
     tweet_id, is_new = claim_id(user_id=actor.id, key=idempotency_key, request=request)
     if not is_new:
         return tweet_id
@@ -35,6 +36,7 @@ def post_tweet(
         author_id=actor.id,
         quote_id=None if quote_id is None else _quotable(actor, quote_id),
         has_images=bool(image_ids),
+        comment_policy=posts.valid_policy(comment_policy),
         **content,
     )
     _attach_images(tweet, image_ids)
@@ -71,9 +73,9 @@ def restore_tweet(*, tweet_id: int) -> bool:
 @transaction.atomic
 def _set_removed(tweet_id: int, removed: bool) -> bool:
     tweet = posts.lock(Tweet.objects.filter(retweet_of=None), tweet_id)
-    change = posts.set_removed(tweet, removed)
-    counters.TWEETS.add(tweet.author_id, change)
-    return bool(change)
+    change = posts.set_mark(tweet, "removed_at", removed)
+    counters.TWEETS.add(tweet.author_id, change or 0)
+    return change is not None
 
 
 def _quotable(actor: Viewer, quote_id: int) -> int:

@@ -5,13 +5,14 @@ from typing import Any, Final, TypeVar
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from apps.accounts.selectors import member_ids
 from apps.accounts.viewers import Viewer
 from apps.core import text
-from apps.core.errors import NotFound
+from apps.core.errors import Invalid, NotFound
 from apps.core.limits import Limit
-from apps.tweets.models import Post
+from apps.tweets.models import CommentPolicy, Post
 
 POSTS: Final = Limit("post", 100, seconds=900)
 REACTIONS: Final = Limit("reaction", 600, seconds=900)
@@ -28,9 +29,20 @@ def compose(raw: str, *, allow_empty: bool = False) -> tuple[text.ParsedText, di
     return parsed, {"text": parsed.text, "html": parsed.html(members), "mention_ids": mention_ids}
 
 
+def valid_policy(policy: str) -> str:
+    if policy not in CommentPolicy.values:
+        message = _("Must be one of: %(choices)s.") % {"choices": ", ".join(CommentPolicy.values)}
+        raise Invalid("comment_policy", message)
+    return str(policy)
+
+
 def lock(posts: QuerySet[P], post_id: int) -> P:
     """Lock a post that its author has not deleted."""
-    post = posts.select_for_update(no_key=True).filter(id=post_id, deleted_at=None).first()
+    post = (
+        posts.filter(id=post_id, deleted_at=None)
+        .select_for_update(of=["self"], no_key=True)
+        .first()
+    )
     if post is None:
         raise NotFound
     return post
@@ -43,17 +55,21 @@ def lock_own(posts: QuerySet[P], post_id: int, actor: Viewer) -> P | None:
         return None
 
 
+def change(post: Post, **fields: Any) -> int:
+    """Change a locked post, and return what that adds to the number of live ones."""
+    was_live = post.is_live
+    for name, value in fields.items():
+        setattr(post, name, value)
+    post.save(update_fields=fields)
+    return post.is_live - was_live
+
+
 def erase(post: Post, **more: Any) -> int:
-    """Erase a locked post, and return the change in the number of live ones."""
-    rows = type(post)._default_manager.filter(id=post.id)
-    rows.update(deleted_at=timezone.now(), text="", html="", mention_ids=None, **more)
-    return 0 if post.removed_at else -1
+    return change(post, deleted_at=timezone.now(), text="", html="", mention_ids=None, **more)
 
 
-def set_removed(post: Post, removed: bool) -> int:
-    """Hide or restore a locked post, and return the change in the number of live ones."""
-    if removed == bool(post.removed_at):
-        return 0
-    rows = type(post)._default_manager.filter(id=post.id)
-    rows.update(removed_at=timezone.now() if removed else None)
-    return -1 if removed else +1
+def set_mark(post: Post, mark: str, on: bool) -> int | None:
+    """Set or clear a time such as `removed_at`. None if it was that way already."""
+    if on == bool(getattr(post, mark)):
+        return None
+    return change(post, **{mark: timezone.now() if on else None})

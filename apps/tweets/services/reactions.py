@@ -104,7 +104,7 @@ def unpin_tweet(*, actor: Viewer, tweet_id: int) -> None:
 
 
 def _begin_undoing(actor: Viewer, tweet_id: int) -> tuple[int, int]:
-    """The original's id and its author's. A missing tweet has nothing to undo, like a hidden one."""
+    """The original's id and its author's. Missing and hidden alike leave nothing to undo."""
     allow_write(actor, REACTIONS, reaches_others=False)
     original_id, author_id = _ORIGINAL.row(id=tweet_id) or (tweet_id, 0)
     return original_id, author_id
