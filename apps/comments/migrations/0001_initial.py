@@ -11,26 +11,11 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("tweets", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="CommentLike",
-            fields=[
-                (
-                    "pk",
-                    models.CompositePrimaryKey(
-                        "user_id",
-                        "comment_id",
-                        blank=True,
-                        editable=False,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-            ],
-        ),
         migrations.CreateModel(
             name="Comment",
             fields=[
@@ -106,9 +91,112 @@ class Migration(migrations.Migration):
                         to="comments.comment",
                     ),
                 ),
+                (
+                    "tweet",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tweets.tweet",
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="CommentLike",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "user_id",
+                        "comment_id",
+                        blank=True,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "comment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="comments.comment",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="comment",
+            index=models.Index(fields=["author", "id"], name="comment_by_author"),
+        ),
+        migrations.AddIndex(
+            model_name="comment",
+            index=models.Index(
+                condition=models.Q(("parent", None)), fields=["tweet", "id"], name="thread_by_time"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="comment",
+            index=models.Index(
+                condition=models.Q(("parent", None)),
+                fields=["tweet", "score", "id"],
+                name="thread_by_score",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="comment",
+            index=models.Index(
+                condition=models.Q(("parent__isnull", False)),
+                fields=["parent", "id"],
+                name="replies",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="comment",
+            index=models.Index(
+                condition=models.Q(("reply_to__isnull", False)), fields=["reply_to"], name="answers"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="comment",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("deleted_at", None), models.Q(("html", ""), ("text", "")), _connector="OR"
+                ),
+                name="deleted_comment_is_erased",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="comment",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("parent", None), ("reply_to", None), ("root", models.F("id"))),
+                    models.Q(
+                        ("parent", models.F("root")),
+                        ("parent__isnull", False),
+                        models.Q(("root", models.F("id")), _negated=True),
+                    ),
+                    _connector="OR",
+                ),
+                name="comments_have_two_levels",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="comment",
+            constraint=models.UniqueConstraint(
+                fields=("id", "tweet", "root"), name="comment_as_parent"
+            ),
         ),
     ]
