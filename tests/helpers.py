@@ -3,13 +3,31 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+from django.apps import apps
+from django.conf import settings
 from django.db import connection
 from django.db.models.functions import Now
 
+from apps.core import redis
 from apps.core.celery import app
 from apps.core.counters import ALL_COUNTERS
-from apps.core.models import Job
+from apps.core.models import Job, Site
 from apps.core.paging import PageRequest
+
+# What migrations fill, and tests leave as they found it.
+KEPT_TABLES = {"django_content_type", "auth_permission", "auth_group", "auth_group_permissions"}
+
+
+def empty_the_site():
+    """Deleting from small tables is many times quicker than truncating them."""
+    tables = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
+    tables &= set(connection.introspection.table_names())
+    deletes = "".join(f"DELETE FROM {table};" for table in tables - KEPT_TABLES)
+    with connection.cursor() as cursor:
+        cursor.execute(f"BEGIN; SET LOCAL session_replication_role = replica; {deletes} COMMIT")
+    Site.objects.create()
+    redis.breaker.cache_clear()
+    redis.client(settings.REDIS_URL).flushdb()
 
 
 def run_job(job):
