@@ -1,0 +1,56 @@
+"""What every view of the API is built on."""
+
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from apps.accounts.viewers import Viewer
+from apps.api.access import ReadLimit, viewer_of
+from apps.core.paging import Page, PageRequest
+
+
+class Endpoint(APIView):
+    """A handler returns a card, a `Page` of them or None, and its annotation is its schema."""
+
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
+    throttle_classes = [ReadLimit]
+    public = False  # Whether it can be read without a token.
+
+    @property
+    def viewer(self) -> Viewer:
+        return viewer_of(self.request)
+
+    @property
+    def page(self) -> PageRequest:
+        return PageRequest.from_query(self.request.query_params)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        # No token would make a wrong method right, so it is refused first.
+        method = str(request._request.method).lower()
+        if method not in self.http_method_names or not hasattr(self, method):
+            self.http_method_not_allowed(request)
+        super().initial(request, *args, **kwargs)
+
+    def finalize_response(
+        self, request: Request, response: Any, *args: Any, **kwargs: Any
+    ) -> Response:
+        if isinstance(response, Page):
+            response = Response({"results": response.results, "next": self._link(response.cursor)})
+        elif not isinstance(response, Response):
+            status = success_status(str(request._request.method), empty=response is None)
+            response = Response(response, status)
+        return super().finalize_response(request, response, *args, **kwargs)
+
+    def _link(self, cursor: str | None) -> str | None:
+        if cursor is None:
+            return None
+        http = self.request._request
+        query = urlencode({**http.GET.dict(), "cursor": cursor})
+        return f"{self.viewer.origin}{quote(http.path)}?{query}"
+
+
+def success_status(method: str, *, empty: bool) -> int:
+    return 204 if empty else 201 if method == "POST" else 200

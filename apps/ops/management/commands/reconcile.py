@@ -1,0 +1,34 @@
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from apps.comments import store as rankings
+from apps.core.counters import ALL_COUNTERS
+from apps.core.redis import RedisUnavailable
+from apps.follows.services import flag_celebrities
+from apps.timelines import store as timelines
+from apps.timelines.services import start_new_epoch
+
+
+class Command(BaseCommand):
+    help = "Recount the stored counts, and drop what Redis holds. Safe while the site is in use."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        corrected = {counter: count for counter in ALL_COUNTERS if (count := counter.repair())}
+        for counter, count in corrected.items():
+            self.stdout.write(f"{counter}: corrected {count}.")
+        if not corrected:
+            self.stdout.write("Every count was right.")
+        flag_celebrities()
+        start_new_epoch()
+        try:
+            timelines.drop_all()
+            rankings.drop_all()
+        except RedisUnavailable:
+            self.stdout.write(
+                "Redis is out of reach. Its timelines are void all the same, "
+                "and its comment rankings expire within a minute."
+            )
+        else:
+            self.stdout.write("Dropped timelines and comment rankings. Reading rebuilds them.")
