@@ -1,4 +1,5 @@
-// Counts a text exactly as the server will (apps/core/text): change both together.
+// Counts a text as the server will (apps/core/text): change both together. A browser on another
+// Unicode version may split rare clusters differently, so the server has the last word.
 
 const LINK_LENGTH = 23;
 const LINE_BREAK = /\r\n?|[\v\f\x85\u2028\u2029]/g;

@@ -92,6 +92,13 @@ def test_random_texts(page):
     assert disagreements(page, texts) == []
 
 
+def test_texts_that_invite_backtracking(page):
+    starts = ["", "http://", "a.com/", "a.com/(", "a.com/["]
+    runs = ["a.", "a-", "é", "日", "日.", "(a", "(é)", "a.com/(", "a.zz?", ",", "http://a."]
+    texts = [f"{start}{run * 100}@" for start in starts for run in runs]
+    assert disagreements(page, texts) == []
+
+
 def test_a_failed_load_is_tried_again(page):
     page.route("**/links.txt", lambda route: route.fulfill(status=503), times=1)
     assert "503" in page.evaluate(f"({COUNT_ALL})([]).catch(String)")
