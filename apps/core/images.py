@@ -25,6 +25,8 @@ MAX_SIDE: Final = 65_500
 # Each scan of a progressive JPEG is a pass over the whole image. Encoders write about ten.
 MAX_JPEG_SCANS: Final = 100
 MAX_FRAMES: Final = 500
+# A longer pause is shortened, since WebP keeps the running time in 31 bits.
+MAX_FRAME_MILLISECONDS: Final = 600_000
 # Over all frames: ten seconds of 480 x 360 at 25 frames a second fit.
 MAX_ANIMATION_PIXELS: Final = 50_000_000
 
@@ -64,6 +66,7 @@ _SIDEWAYS: Final = (5, 6, 7, 8)
 _HEIC_BRANDS: Final = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 # Pillow's decoders share no class of error.
 _DAMAGE: Final = (
+    AssertionError,
     OSError,
     ValueError,
     SyntaxError,
@@ -180,7 +183,7 @@ def _frame(image: Image.Image, box: Size, kind: Kind) -> Image.Image:
     if (turn := _UPRIGHT.get(_orientation(image))) is not None:
         frame = frame.transpose(turn)
     # Replacing `info` drops all metadata. Browsers play frames of 10 ms or less for 100 ms.
-    duration = round(image.info.get("duration", 0))
+    duration = min(round(image.info.get("duration", 0)), MAX_FRAME_MILLISECONDS)
     frame.info = {"duration": duration if duration > 10 else 100}
     return frame
 

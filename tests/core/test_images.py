@@ -207,6 +207,12 @@ def test_an_animation_keeps_its_frames_and_timing(format):
     assert not decode(result.small).is_animated
 
 
+def test_an_endless_pause_is_shortened():
+    image = decode(process(animation("PNG", duration=65_000_000)).full)
+    image.load()
+    assert image.info["duration"] == images.MAX_FRAME_MILLISECONDS
+
+
 def test_an_avatar_never_moves():
     assert not decode(process(animation("GIF"), "avatar").full).is_animated
 
