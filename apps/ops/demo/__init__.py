@@ -1,0 +1,1 @@
+"""The fictional community that `roost up --demo` shows."""

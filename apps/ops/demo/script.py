@@ -1,0 +1,56 @@
+"""The shape of `community.toml`."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+
+class Bird(Struct, forbid_unknown_fields=True):
+    username: str
+    name: str
+    bio: str
+    colour: str
+    link: str = ""
+    protected: bool = False
+
+
+class Picture(Struct, forbid_unknown_fields=True):
+    scene: str
+    alt: str
+
+
+class Remark(Struct, forbid_unknown_fields=True):
+    """A comment or a reply."""
+
+    by: str
+    after: int
+    text: str
+    likes: int = 0
+    deleted: bool = False
+    answers: bool = False  # It answers the reply above it, not the top-level comment.
+    replies: list["Remark"] = []
+
+
+class Line(Struct, forbid_unknown_fields=True):
+    """A tweet."""
+
+    by: str
+    hours: float
+    text: str
+    likes: int = 0
+    retweets: int = 0
+    pinned: bool = False
+    key: str = ""  # What a later tweet's `quote` calls this one.
+    quote: str = ""
+    pictures: list[Picture] = []
+    comments: list[Remark] = []
+
+
+class Script(Struct, forbid_unknown_fields=True):
+    birds: list[Bird]
+    tweets: list[Line]
+
+
+def read_script() -> Script:
+    return msgspec.toml.decode(Path(__file__).with_name("community.toml").read_bytes(), type=Script)
