@@ -1,0 +1,15 @@
+"""Selectors count a member's uses. For a visitor, the caller spends these by address."""
+
+from typing import Final
+
+from apps.accounts.viewers import Viewer
+from apps.core.limits import Limit
+
+SEARCHES: Final = Limit("search", 300, seconds=300)
+# One for each key that is pressed.
+COMPLETIONS: Final = Limit("completion", 1500, seconds=300)
+
+
+def allow_read(viewer: Viewer, limit: Limit) -> None:
+    if viewer.is_authenticated:
+        limit.spend(viewer.id)

@@ -1,0 +1,71 @@
+"""Everything here only proposes candidates, and can be worked out again from tweets and members.
+
+So nothing has a foreign key constraint, whose check would be paid for by every post.
+"""
+
+from typing import Final
+
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
+from django.db import models
+
+# New terms wait in a list that every search reads whole, and the post that fills it pays for
+# merging it into the index. At the default of 4 MB both take too long.
+PENDING_KILOBYTES: Final = 128
+
+TERMS_INDEX: Final = GinIndex(
+    name="search_terms", fields=["terms"], gin_pending_list_limit=PENDING_KILOBYTES
+)
+
+
+class Entry(models.Model):
+    """What a tweet can be found by."""
+
+    tweet_id = models.BigIntegerField(primary_key=True)
+    terms = SearchVectorField()
+
+    class Meta:
+        indexes = [TERMS_INDEX]
+        verbose_name_plural = "entries"
+
+    def __str__(self) -> str:
+        return str(self.tweet_id)
+
+
+class TagUse(models.Model):
+    pk = models.CompositePrimaryKey("tag", "tweet_id")
+    # In byte order, so that the tags with one prefix lie together whatever the database's locale.
+    tag = models.TextField(db_collation="C")
+    tweet_id = models.BigIntegerField(db_index=True)
+    spelling = models.TextField()
+    # An imported tweet makes no trend.
+    quiet = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"#{self.tag} in {self.tweet_id}"
+
+
+class RisingTag(models.Model):
+    """A tag that several people used lately, as of the last count."""
+
+    tag = models.TextField(primary_key=True, db_collation="C")
+    score = models.FloatField()
+    author_count = models.PositiveIntegerField()
+    # Tweets with the tag, each by another author. A reader gets the trend only by seeing these.
+    witness_ids = ArrayField(models.BigIntegerField())
+
+    def __str__(self) -> str:
+        return f"#{self.tag}"
+
+
+class PopularMember(models.Model):
+    """One of the most followed, as of the last count.
+
+    An index on the number of followers would make each follow rewrite all of a member's indexes.
+    """
+
+    user_id = models.IntegerField(primary_key=True)
+
+    def __str__(self) -> str:
+        return str(self.user_id)

@@ -1,0 +1,97 @@
+"""Search tweets, newest first."""
+
+from typing import Final
+
+from apps.accounts.selectors import member_ids
+from apps.accounts.viewers import Viewer
+from apps.core.errors import NotFound
+from apps.core.ids import first_id_at
+from apps.core.paging import FIRST_PAGE, Page, PageRequest
+from apps.follows.selectors import get_user
+from apps.search import terms
+from apps.search.highlighting import highlight
+from apps.search.limits import SEARCHES, allow_read
+from apps.search.query import Query, parse_query
+from apps.tweets.cards import TweetCard
+from apps.tweets.loader import Feed
+
+# A word that does not fill a page from this many tweets is rare enough for the index.
+NEWEST_SCANNED: Final = 4000
+# Fewer, as each of an author's tweets lies on another page of the table.
+NEWEST_SCANNED_OF_AUTHOR: Final = 500
+
+_MATCHES = "terms @@ (SELECT $terms::text::tsquery)"
+
+
+def _search(newest: str, scanned: int) -> Feed:
+    """Try the `newest` rows one by one, and turn to the index only if the page is not full.
+
+    The index is slow for a common word, as it gives all its tweets in no order, and scanning is
+    slow for a rare one. Each subquery allows only one plan, so the word cannot mislead the planner.
+    """
+    in_range = f"""
+        SELECT * FROM ({newest}) entry WHERE id < $before AND id > $since
+            AND id < $until AND id >= $start
+        ORDER BY id DESC
+    """
+    source = f"""
+        WITH recent AS MATERIALIZED (
+            SELECT id FROM ({in_range} LIMIT {scanned}) entry WHERE {_MATCHES}
+            ORDER BY id DESC LIMIT $count
+        ), unscanned AS MATERIALIZED (
+            SELECT id FROM ({in_range} OFFSET {scanned} LIMIT 1) entry
+            WHERE (SELECT count(*) FROM recent) < $count
+        )
+        SELECT id, id FROM recent
+        UNION ALL (
+            SELECT id, id FROM (SELECT tweet_id AS id FROM search_entry WHERE {_MATCHES} OFFSET 0) hit
+            WHERE EXISTS (SELECT FROM unscanned)
+                AND id <= (SELECT id FROM unscanned) AND id > $since AND id >= $start
+            ORDER BY 1 DESC LIMIT $count
+        )
+        ORDER BY 1 DESC LIMIT $count
+    """
+    return Feed(source, without_muted=True)
+
+
+_BY_ANYONE = _search("SELECT tweet_id AS id, terms FROM search_entry", NEWEST_SCANNED)
+_BY_AUTHOR = _search(
+    """
+    SELECT id, (SELECT terms FROM search_entry WHERE tweet_id = tweet.id) AS terms
+    FROM tweets_tweet tweet WHERE author_id = $author
+    """,
+    NEWEST_SCANNED_OF_AUTHOR,
+)
+
+
+def search_tweets(*, viewer: Viewer, query: str, page: PageRequest = FIRST_PAGE) -> Page[TweetCard]:
+    allow_read(viewer, SEARCHES)
+    parsed = parse_query(query)
+    found = _find(viewer, parsed, page)
+    for card in found.results:
+        card.html = highlight(card.html, parsed.wanted)
+    return found
+
+
+def _find(viewer: Viewer, query: Query, page: PageRequest) -> Page[TweetCard]:
+    ids = member_ids(query.wanted.authors + query.excluded.authors)
+    parameters = {
+        "terms": terms.all_of(query.wanted.terms(ids), but_not=query.excluded.terms(ids)),
+        "start": first_id_at(query.since) if query.since else 0,
+        "until": first_id_at(query.until) if query.until else page.before,
+    }
+    if not query.wanted.authors:
+        return _BY_ANYONE.page(viewer, page, **parameters)
+    author_id = ids.get(query.wanted.authors[0], 0)
+    # The loader would hide each of their tweets anyway, but only after reading them all.
+    if not _is_heard(viewer, author_id):
+        return Page([])
+    return _BY_AUTHOR.page(viewer, page, author=author_id, **parameters)
+
+
+def _is_heard(viewer: Viewer, author_id: int) -> bool:
+    try:
+        author = get_user(viewer=viewer, user_id=author_id)
+    except NotFound:
+        return False
+    return author.readable and not author.muted
