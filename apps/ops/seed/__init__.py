@@ -1,0 +1,1 @@
+"""Repeatable synthetic data, for trying Roost at scale."""

@@ -1,0 +1,139 @@
+"""Writes the synthetic site, in one transaction."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from random import Random
+from typing import Final
+
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.models import Model
+from django.utils import timezone
+from rich.progress import Progress
+
+from apps.accounts.models import User
+from apps.comments.models import Comment, CommentLike
+from apps.core.errors import Conflict
+from apps.follows.models import Block, Follow, FollowRequest, Mute
+from apps.follows.services import flag_celebrities
+from apps.ops.seed import bulk
+from apps.ops.seed.activity import HISTORY, Activity
+from apps.ops.seed.people import People
+from apps.ops.seed.prose import NOTHING, Writer
+from apps.search import services as search
+from apps.timelines.services import start_new_epoch
+from apps.tweets.models import Bookmark, Like, Tweet
+
+# The whole site is planned in memory, which at these limits takes a few gigabytes.
+MAX_USERS: Final = 1_000_000
+MAX_TWEETS: Final = 10_000_000
+
+BULKY: Final = (Follow, Tweet, Like, Bookmark, Comment, CommentLike)
+
+Rows = Iterable[Sequence[object]]
+
+
+def seed(*, users: int, tweets: int, progress: Progress) -> None:
+    """The same numbers give the same site, but for its times, which lead up to the present."""
+    with transaction.atomic():
+        with connection.cursor() as cursor:
+            cursor.execute(f"LOCK {User._meta.db_table}")  # Nobody may sign up meanwhile.
+        if User.objects.exists():
+            raise Conflict("This site has accounts already. Only an empty site can be seeded.")
+        _Filling(users, tweets, progress).write()
+        flag_celebrities()
+        start_new_epoch()
+    last_steps = (bulk.vacuum, search.refresh_trends, search.refresh_popular)
+    for step in progress.track(last_steps, description="Statistics"):
+        step()
+
+
+class _Filling:
+    def __init__(self, users: int, tweets: int, progress: Progress) -> None:
+        self.progress = progress
+        # The last tweet leaves time for its comments.
+        self.until = timezone.now() - timedelta(minutes=10)
+        random = Random(0)
+        planning = progress.add_task("Planning", total=2)
+        self.people = People(random, users)
+        progress.advance(planning)
+        self.activity = Activity(random, self.people, tweets, until=self.until)
+        progress.advance(planning)
+        self.writer = Writer(random, self.people.famous)
+
+    def write(self) -> None:
+        with bulk.indexes_set_aside(
+            BULKY, lambda steps: self.progress.track(steps, description="Indexes")
+        ):
+            self._write_people()
+            self._write_activity()
+            self._index_for_search()
+
+    def _write_people(self) -> None:
+        people, pair = self.people, "source_id, target_id"
+        columns = """
+            id, username, password, email, is_superuser, date_joined, display_name, bio, bio_html,
+            protected, follower_count, following_count, tweet_count
+        """
+        self._copy(User, columns, self._users(self.until - HISTORY), len(people.ids))
+        with connection.cursor() as cursor:
+            cursor.execute(*connection.ops.sequence_reset_sql(no_style(), [User]))
+        self._copy(Follow, pair, people.follows(), people.follower_counts.total())
+        bulk.copy_rows(FollowRequest, pair, people.follow_requests())
+        bulk.copy_rows(Block, pair, people.blocks())
+        bulk.copy_rows(Mute, pair, people.mutes())
+
+    def _write_activity(self) -> None:
+        activity, post = self.activity, "id, author_id, text, html, mention_ids, like_count"
+        columns = f"{post}, retweet_count, comment_count, retweet_of_id, quote_id, deleted_at"
+        self._copy(Tweet, columns, self._tweets(), len(activity.tweets))
+        likes = sum(tweet.like_count for tweet in activity.tweets)
+        self._copy(Like, "user_id, tweet_id", activity.likes(), likes)
+        bulk.copy_rows(Bookmark, "user_id, tweet_id", activity.bookmarks())
+        columns = f"{post}, reply_count, tweet_id, root_id, parent_id, reply_to_id"
+        self._copy(Comment, columns, self._comments(), len(activity.comments))
+        bulk.copy_rows(CommentLike, "user_id, comment_id", activity.comment_likes())
+
+    def _index_for_search(self) -> None:
+        texts = Tweet.objects.exclude(text="").values_list("id", "author_id", "text")
+        total = self.activity.tweet_counts.total()
+        rows = self.progress.track(texts.iterator(chunk_size=10_000), total, description="Words")
+        with search.deferred_index():
+            search.index_tweets(rows, quiet=False)
+            building = self.progress.add_task("Search index", total=None)
+        self.progress.update(building, total=1, completed=1)
+
+    def _copy(self, model: type[Model], columns: str, rows: Rows, total: int) -> None:
+        label = str(model._meta.verbose_name_plural).capitalize()
+        bulk.copy_rows(model, columns, self.progress.track(rows, total, description=label))
+
+    def _users(self, joined: datetime) -> Iterator[Sequence[object]]:
+        people = self.people
+        for id_ in people.ids:
+            bio = self.writer.bio()
+            yield (
+                *(id_, f"user{id_}", UNUSABLE_PASSWORD_PREFIX, "", False, joined),
+                *(self.writer.name(), bio.text, bio.html, id_ in people.protected),
+                people.follower_counts[id_],
+                len(people.following[id_]),
+                self.activity.tweet_counts[id_],
+            )
+
+    def _tweets(self) -> Iterator[Sequence[object]]:
+        for tweet in self.activity.tweets:
+            content = NOTHING if tweet.deleted or tweet.retweet_of_id else self.writer.post()
+            yield (
+                *(tweet.id, tweet.author_id, *content),
+                *(tweet.like_count, tweet.retweet_count, tweet.comment_count),
+                *(tweet.retweet_of_id, tweet.quote_id, self.until if tweet.deleted else None),
+            )
+
+    def _comments(self) -> Iterator[Sequence[object]]:
+        for comment in self.activity.comments:
+            parent_id = None if comment.root_id == comment.id else comment.root_id
+            yield (
+                *(comment.id, comment.author_id, *self.writer.post()),
+                *(comment.like_count, comment.reply_count),
+                *(comment.tweet_id, comment.root_id, parent_id, comment.reply_to_id),
+            )
