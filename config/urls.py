@@ -7,3 +7,9 @@ urlpatterns = [
     path("", include("apps.ops.urls")),
     path("", include("apps.web.urls")),
 ]
+
+handler400 = "apps.web.errors.bad_request"
+handler403 = "apps.web.errors.forbidden"
+handler404 = "apps.web.errors.not_found"
+handler429 = "apps.web.errors.too_many_requests"  # allauth looks for this one.
+handler500 = "apps.web.errors.server_error"

@@ -1,1 +1,32 @@
-urlpatterns = []
+from apps.web.views import (
+    accounts,
+    composing,
+    discovery,
+    feeds,
+    media,
+    notifications,
+    profiles,
+    reactions,
+    search,
+    settings,
+    site,
+    threads,
+    timelines,
+)
+
+# Django tries them in order, so the busiest come first.
+urlpatterns = [
+    *timelines.urlpatterns,
+    *profiles.urlpatterns,
+    *threads.urlpatterns,
+    *site.urlpatterns,
+    *media.urlpatterns,
+    *reactions.urlpatterns,
+    *composing.urlpatterns,
+    *notifications.urlpatterns,
+    *discovery.urlpatterns,
+    *search.urlpatterns,
+    *feeds.urlpatterns,
+    *settings.urlpatterns,
+    *accounts.urlpatterns,
+]

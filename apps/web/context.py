@@ -1,0 +1,52 @@
+"""What views and templates ask of a request."""
+
+from typing import Any, Final, cast
+
+from django.contrib.messages import get_messages
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+from django.utils.http import url_has_allowed_host_and_scheme
+from markupsafe import Markup
+
+from apps.accounts.sessions import SessionStore
+from apps.accounts.viewers import Viewer
+
+_CSRF_FIELD: Final = Markup('<input type="hidden" name="csrfmiddlewaretoken" value="%s">')
+
+
+def viewer_of(request: HttpRequest) -> Viewer:
+    """Who is asking, read once a request. Much cheaper than `request.user`."""
+    viewer = known_viewer(request)
+    if viewer is None:
+        viewer = vars(request)["viewer"] = cast("SessionStore", request.session).viewer()
+    return viewer
+
+
+def known_viewer(request: HttpRequest) -> Viewer | None:
+    """The viewer, if that takes no query."""
+    return vars(request).get("viewer")
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    """Whether a script asks, which wants a fragment, and a refusal as one plain sentence."""
+    return "HTTP_HX_REQUEST" in request.META
+
+
+def next_url(request: HttpRequest, default: str = "/") -> str:
+    """Where the form or link says to go afterwards, provided that it is a path on this site."""
+    url = request.POST.get("next") or request.GET.get("next") or ""
+    is_path = url.startswith("/") and url.isprintable()
+    return url if is_path and url_has_allowed_host_and_scheme(url, None) else default
+
+
+def csrf_field(request: HttpRequest) -> Markup:
+    """Masking a token is slow, so all the forms on a page share one."""
+    if "csrf_field" not in vars(request):
+        vars(request)["csrf_field"] = _CSRF_FIELD % get_token(request)
+    return cast("Markup", vars(request)["csrf_field"])
+
+
+def page_context(request: HttpRequest) -> dict[str, Any]:
+    """What the layout needs."""
+    viewer = viewer_of(request)
+    return {"viewer": viewer, "unread": 0, "messages": get_messages(request)}

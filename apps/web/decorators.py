@@ -1,0 +1,29 @@
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from apps.web.context import is_htmx, next_url, viewer_of
+from apps.web.errors import error_response
+
+View = Callable[..., HttpResponse]
+
+
+def sign_in_required(view: View) -> View:
+    """Send a visitor to sign in and then back, unless that would lose what they typed."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if viewer_of(request).is_authenticated:
+            return view(request, *args, **kwargs)
+        if is_htmx(request) or request.POST.get("text"):
+            message = _("You are signed out. Sign in, then try again.")
+            return error_response(request, HTTPStatus.UNAUTHORIZED, message, keep_draft=True)
+        here = "/" if request.method == "POST" else request.get_full_path()
+        return redirect_to_login(next_url(request, here), "/accounts/login/")
+
+    return guarded

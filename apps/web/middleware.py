@@ -1,0 +1,103 @@
+"""These run on every request, the API's too, so each takes only microseconds on the usual path."""
+
+import logging
+import zlib
+from collections.abc import Callable
+from typing import Any, Final
+
+from csp.constants import HEADER
+from csp.middleware import CSPMiddleware
+from csp.utils import build_policy
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+
+from apps.core.errors import DomainError
+from apps.core.images import MAX_IMAGE_BYTES
+from apps.tweets.models import MAX_IMAGES
+from apps.web import errors
+
+logger = logging.getLogger(__name__)
+
+# granian has no limit of its own.
+MAX_BODY_BYTES: Final = 1_000_000
+# What a path that starts like this may take on top of that.
+UPLOAD_BYTES: Final = {
+    "/compose": MAX_IMAGES * MAX_IMAGE_BYTES,
+    "/images": MAX_IMAGE_BYTES,
+    "/settings/": 2 * MAX_IMAGE_BYTES,
+    "/api/images/": MAX_IMAGE_BYTES,
+    "/api/me/": 2 * MAX_IMAGE_BYTES,
+    "/api/v1/media": MAX_IMAGE_BYTES,
+    "/api/v2/media": MAX_IMAGE_BYTES,
+    "/api/v1/accounts/update_credentials": 2 * MAX_IMAGE_BYTES,
+}
+
+# Django's GZipMiddleware works at level 6, which takes three times as long over a timeline.
+GZIP_LEVEL: Final = 1
+GZIP_FORMAT: Final = 16 + zlib.MAX_WBITS
+
+
+class _Middleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+
+class RefusalMiddleware(_Middleware):
+    """Refuses oversized bodies unread, and gives refusals and outages their responses."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH") or ""
+        if length.isdecimal() and int(length) > (limit := _body_limit(request.path)):
+            return errors.too_large(request, limit)
+        response = self.get_response(request)
+        if isinstance(response, HttpResponseNotAllowed):
+            return errors.method_not_allowed(request, response["Allow"])
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, DomainError):
+            return errors.refusal(request, error)
+        if isinstance(error, errors.DATABASE_DOWN):
+            logger.warning("PostgreSQL failed: %s", str(error).partition("\n")[0])
+            return errors.unavailable(request)
+        return None
+
+
+def _body_limit(path: str) -> int:
+    extra = (size for prefix, size in UPLOAD_BYTES.items() if path.startswith(prefix))
+    return MAX_BODY_BYTES + next(extra, 0)
+
+
+class DeliveryMiddleware(_Middleware):
+    """Keeps what depends on the sign-in out of shared caches, and compresses pages."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        headers = response.headers
+        if hasattr(request, "session") and request.session.accessed:
+            # Not `no-store`, which would stop browsers from keeping the page for Back.
+            headers.setdefault("Cache-Control", "private, no-cache")
+        if headers.get("Content-Type", "").startswith("text/html") and not response.streaming:
+            vary = headers.get("Vary")
+            headers["Vary"] = f"{vary}, Accept-Encoding" if vary else "Accept-Encoding"
+            if response.content and "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
+                response.content = body = zlib.compress(response.content, GZIP_LEVEL, GZIP_FORMAT)
+                headers["Content-Encoding"] = "gzip"
+                headers["Content-Length"] = str(len(body))
+        return response
+
+
+class ContentSecurityPolicyMiddleware(CSPMiddleware):
+    """django-csp, with the site's policy built once. There are no nonces: nothing is inline."""
+
+    def __init__(self, get_response: Any) -> None:
+        super().__init__(get_response)
+        self.policy = build_policy()
+
+    def __call__(self, request: HttpRequest) -> Any:
+        response: Any = self.get_response(request)
+        # django-csp's decorators leave such attributes.
+        if settings.DEBUG or any(name.startswith("_csp_") for name in vars(response)):
+            return self.process_response(request, response)
+        response.headers.setdefault(HEADER, self.policy)
+        return response

@@ -1,0 +1,63 @@
+"""What belongs to the site as a whole: drawn images, the manifest, and the layout's own pages."""
+
+from collections.abc import Callable
+from typing import Final
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.templatetags.static import static
+from django.urls import path
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from apps.web import birds
+from apps.web.filters import DAY
+from apps.web.jinja import SITE_NAME
+
+ICON_SIZES: Final = (192, 512)
+
+
+@require_safe
+@cache_control(public=True, max_age=365 * DAY, immutable=True)
+def drawing(request: HttpRequest, user_id: int, draw: Callable[[int], str]) -> HttpResponse:
+    """Any id has one, so this tells nobody who is a member."""
+    return HttpResponse(draw(user_id), "image/svg+xml")
+
+
+@require_safe
+@cache_control(public=True, max_age=DAY)
+def manifest(request: HttpRequest) -> HttpResponse:
+    icons = [
+        {"src": static(f"img/icon-{size}.png"), "sizes": f"{size}x{size}", "purpose": purpose}
+        for size in ICON_SIZES
+        for purpose in ("any", "maskable")
+    ]
+    content = {
+        "name": SITE_NAME,
+        "start_url": "/",
+        "display": "standalone",
+        "background_color": "#f6f1e8",
+        "theme_color": "#fffdf9",
+        "icons": icons,
+    }
+    return JsonResponse(content, content_type="application/manifest+json")
+
+
+@require_safe
+def favicon(request: HttpRequest) -> HttpResponse:
+    return redirect(static("img/icon-192.png"))
+
+
+@require_safe
+def page(request: HttpRequest, template: str) -> HttpResponse:
+    return render(request, template)
+
+
+urlpatterns = [
+    path("avatars/<row:user_id>.svg", drawing, {"draw": birds.avatar}, name="default_avatar"),
+    path("banners/<row:user_id>.svg", drawing, {"draw": birds.banner}, name="default_banner"),
+    path("manifest.webmanifest", manifest, name="manifest"),
+    path("favicon.ico", favicon),
+    path("menu", page, {"template": "panels/site_menu.html"}, name="menu"),
+    path("keys", page, {"template": "panels/keys.html"}, name="keys"),
+]

@@ -1,0 +1,54 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from apps.core.paging import PageRequest, parse_number
+from apps.timelines.selectors import MOST_COUNTED, count_newer, home_timeline
+from apps.tweets import selectors
+from apps.web.context import viewer_of
+from apps.web.decorators import sign_in_required
+from apps.web.jinja import render_macro
+
+LANDING_PAGE = PageRequest(limit=10)
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    viewer = viewer_of(request)
+    if not viewer.is_authenticated:
+        page = selectors.public_timeline(viewer=viewer, page=LANDING_PAGE)
+        return render(request, "timelines/landing.html", {"page": page})
+    page = home_timeline(viewer=viewer, page=PageRequest.from_query(request.GET))
+    return render(request, "timelines/home.html", {"page": page})
+
+
+@sign_in_required
+@require_safe
+def newer(request: HttpRequest) -> HttpResponse:
+    """The pill that counts the tweets above those on the home page."""
+    since_id = parse_number("since_id", request.GET.get("since_id", ""))
+    count = count_newer(viewer=viewer_of(request), since_id=since_id)
+    return HttpResponse(render_macro("macros/tweets.html", "pill", count, count >= MOST_COUNTED))
+
+
+@require_safe
+def public(request: HttpRequest) -> HttpResponse:
+    wanted = PageRequest.from_query(request.GET)
+    page = selectors.public_timeline(viewer=viewer_of(request), page=wanted)
+    return render(request, "timelines/public.html", {"page": page})
+
+
+@sign_in_required
+@require_safe
+def bookmarks(request: HttpRequest) -> HttpResponse:
+    page = selectors.bookmarks(viewer=viewer_of(request), page=PageRequest.from_query(request.GET))
+    return render(request, "timelines/bookmarks.html", {"page": page})
+
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("newer", newer, name="newer"),
+    path("public", public, name="public"),
+    path("bookmarks", bookmarks, name="bookmarks"),
+]

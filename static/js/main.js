@@ -1,0 +1,1 @@
+import "../vendor/htmx/htmx.esm.min.js";

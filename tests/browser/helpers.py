@@ -1,0 +1,38 @@
+import secrets
+
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.factories import PASSWORD
+
+PHONE, DESKTOP = 375, 1280
+
+
+def sign_up(page, prefix="member"):
+    """Join through the form, under a name that is new to the site. Returns that name."""
+    username = f"{prefix}_{secrets.token_hex(3)}"
+    page.goto("/accounts/signup/")
+    page.locator("[name=username]").fill(username)
+    page.locator("[name=password1]").fill(PASSWORD)
+    page.locator("[name=password1]").press("Enter")
+    page.wait_for_url(lambda url: "/accounts/signup/" not in url)
+    return username
+
+
+def violations(page):
+    """What axe-core finds wrong with the page as it stands, in both themes."""
+    found = []
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme)
+        # Preloading would have axe fetch the stylesheets again, only for its experimental rules.
+        results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+        found += [
+            f"{page.url} ({theme}) {rule['id']}: {node['html'][:120]} {node['failureSummary']}"
+            for rule in results.response["violations"]
+            for node in rule["nodes"]
+        ]
+    return found
+
+
+def overflows(page):
+    """Whether the page scrolls sideways."""
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
