@@ -71,7 +71,8 @@ _SUGGESTIONS = People(f"""
         ) proposed
         GROUP BY id
     )
-    SELECT row_number() OVER (ORDER BY votes, follower_count, tweet_count, member.id DESC), member.id
+    SELECT row_number() OVER (ORDER BY votes, follower_count, tweet_count, member.id DESC),
+        member.id
     FROM candidate, LATERAL (
         SELECT id, follower_count, tweet_count FROM accounts_user member
         WHERE member.id = candidate.id AND member.id <> $viewer AND NOT member.protected

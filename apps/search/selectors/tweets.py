@@ -44,7 +44,8 @@ def _search(newest: str, scanned: int) -> Feed:
         )
         SELECT id, id FROM recent
         UNION ALL (
-            SELECT id, id FROM (SELECT tweet_id AS id FROM search_entry WHERE {_MATCHES} OFFSET 0) hit
+            SELECT id, id
+            FROM (SELECT tweet_id AS id FROM search_entry WHERE {_MATCHES} OFFSET 0) hit
             WHERE EXISTS (SELECT FROM unscanned)
                 AND id <= (SELECT id FROM unscanned) AND id > $since AND id >= $start
             ORDER BY 1 DESC LIMIT $count

@@ -1,0 +1,107 @@
+"""Finding members, and suggesting them."""
+
+import pytest
+
+from apps.accounts.models import User
+from apps.accounts.services.handles import change_username
+from apps.accounts.services.profiles import update_profile
+from apps.accounts.viewers import ANONYMOUS
+from apps.core.celery import app
+from apps.follows.services import follow, mute, set_protected
+from apps.search.selectors import complete_people, search_people, suggestions
+from apps.search.selectors.people import NEWEST_MEMBERS
+from tests.factories import member
+from tests.helpers import pages
+from tests.search.helpers import names
+
+
+def people(query):
+    return names(search_people(viewer=ANONYMOUS, query=query).results)
+
+
+@pytest.mark.parametrize(
+    ("username", "name", "query"),
+    [
+        ("AnaBell", "", "anab"),
+        ("AnaBell", "", "@ANA"),
+        ("ana_bell", "", "ana_b"),
+        ("ana_bell", "", "bell"),
+        ("__", "", "_"),
+        ("x", "José Ñúñez", "nun"),
+        ("x", "Jose Nunez", "ÑÚ jos"),
+        ("x", "Łukasz Strauß", "luk strauss"),
+        ("x", "Jean-Luc O’Brien", "luc o'b"),
+        ("x", "🌸Mia🌸", "mia"),
+        ("x", "Ｍｉａ", "mi"),
+        ("x", "Ирина Петрова", "пет"),
+        ("x", "Οδυσσέας", "ΟΔΥΣ"),
+        ("x", "山田 太郎", "太"),
+        ("x", "김민수", "김미"),
+        ("x", "محمد علي", "عل"),
+        ("x", "प्रिया शर्मा", "शर्"),
+        ("x", "back\\slash", "back\\s"),
+        ("x", ("क" + "\u0951" * 30) * 50, "क"),
+    ],
+)
+def test_a_member_is_found_by_the_start_of_any_word(ben, username, name, query):
+    member(username, display_name=name)
+    assert people(query) == [username]
+
+
+def test_every_word_must_start_a_word(db):
+    member("x", display_name="Ana Bell")
+    assert people("ell") == people("ana cole") == people("%") == []
+
+
+def test_the_exact_handle_comes_first_and_then_the_popular(db):
+    for username, followers in [("ann1", 5), ("Ann", 0), ("ann2", 5), ("anna", 3_000_000)]:
+        member(username, follower_count=followers)
+    member("zed", display_name="Zed Annan", follower_count=9)
+    listed = [names(page) for page in pages(search_people, viewer=ANONYMOUS, query="ann", limit=2)]
+    assert listed == [["Ann", "anna"], ["zed", "ann1"], ["ann2"]]
+
+
+def test_a_change_of_name_or_handle_holds_at_once(ana):
+    update_profile(actor=ana, display_name="Old")
+    update_profile(actor=ana, display_name="New")
+    change_username(actor=ana, username="zoe")
+    assert people("old") == people("ana") == []
+    assert people("new") == people("zo") == ["zoe"]
+
+
+def test_completion_offers_those_one_follows_first(ben):
+    member("an")
+    member("anchor", follower_count=100)
+    follow(actor=ben, user_id=member("andy").id)
+    assert names(complete_people(viewer=ben, prefix="@an")) == ["andy", "an", "anchor"]
+    assert complete_people(viewer=ben, prefix="") == []
+
+
+def test_suggestions_start_with_whom_ones_follows_follow(ana, ben, cai):
+    member("star", follower_count=1000)
+    once, twice = member("once", follower_count=50), member("twice")
+    for source, target in [(ana, ben), (ana, cai), (ben, once), (ben, twice), (cai, twice)]:
+        follow(actor=source, user_id=target.id)
+    follow(actor=ben, user_id=ana.id)
+    follow(actor=ben, user_id=cai.id)
+    assert names(suggestions(viewer=ana, limit=10)) == ["twice", "once", "star"]
+    assert names(suggestions(viewer=ana, limit=1)) == ["twice"]
+
+    mute(actor=ana, user_id=ben.id)
+    assert names(suggestions(viewer=ana, limit=10)) == ["twice", "star", "once"]
+
+
+def test_nobody_is_suggested_whose_approval_is_awaited(ana, ben, cai):
+    set_protected(actor=ben, protected=True)
+    follow(actor=ana, user_id=ben.id)
+    User.objects.filter(id=ben.id).update(protected=False)
+    assert names(suggestions(viewer=ana, limit=10)) == ["cai"]
+
+
+def test_a_newcomer_and_a_visitor_get_the_popular(db):
+    member("star", follower_count=1000)
+    member("known", follower_count=10)
+    User.objects.bulk_create(User(username=f"new{n}") for n in range(NEWEST_MEMBERS))
+    app.tasks["search.refresh_popular"]()
+    for viewer in (member("newcomer"), ANONYMOUS):
+        assert names(suggestions(viewer=viewer, limit=2)) == ["star", "known"]
