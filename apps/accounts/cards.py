@@ -4,6 +4,8 @@ from typing import Final
 
 from msgspec import Struct
 
+from apps.core.storage import small_name
+
 
 class Author(Struct, gc=False):
     id: int
@@ -11,6 +13,11 @@ class Author(Struct, gc=False):
     display_name: str  # The username, for a member who gave no name.
     avatar_url: str
     protected: bool
+
+    @property
+    def small_avatar_url(self) -> str:
+        """96 pixels wide instead of 400, for lists."""
+        return small_name(self.avatar_url) if self.avatar_url.endswith(".webp") else self.avatar_url
 
 
 # For a row of `accounts_user` named `author`, in the order that `author_card` takes them.

@@ -18,6 +18,9 @@ MAX_TOKEN_NAME_LENGTH: Final = 60
 
 # The fields of a member that `save()` leaves alone unless it is given them by name.
 KEPT_BY_SERVICES: Final = {
+    "username",
+    "avatar",
+    "banner",
     "suspended_until",
     "read_only_until",
     "follower_count",
@@ -88,7 +91,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def save(self, **kwargs: Any) -> None:
         # Libraries save whole rows, as allauth does for a new password. That must not put back
-        # the counts and sanctions that the row had when it was loaded.
+        # the name, counts and sanctions that the row had when it was loaded.
         if not self._state.adding and kwargs.get("update_fields") is None:
             fields = {field.name for field in self._meta.concrete_fields}
             kwargs["update_fields"] = fields - KEPT_BY_SERVICES - {"id"}
@@ -96,6 +99,17 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def get_absolute_url(self) -> str:
         return f"/@{self.username}"
+
+
+class FormerUsername(models.Model):
+    """A name that was given up. Links to it lead to its last owner until somebody takes it."""
+
+    name = models.CharField(primary_key=True, max_length=MAX_USERNAME_LENGTH)  # In lower case.
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    given_up_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Session(AbstractBaseSession):

@@ -2,11 +2,12 @@ from collections.abc import Sequence
 from typing import cast
 
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from oauth2_provider.models import AccessToken
 
-from apps.accounts.models import User
-from apps.accounts.usernames import RESERVED_USERNAMES, USERNAME, validate_username
+from apps.accounts.models import FormerUsername, User
+from apps.accounts.usernames import RESERVED_USERNAMES, USERNAME, USERNAME_HOLD, validate_username
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Invalid, NotFound
 from apps.core.sql import Statement
@@ -30,14 +31,31 @@ def member_id(username: str) -> int:
         raise NotFound from None
 
 
-def check_username(username: str, *, allow_reserved: bool = False) -> None:
-    """Raise `Invalid` unless somebody could take this name now."""
+def renamed_to(name: str) -> int | None:
+    """The id of the member who last had this name, unless somebody has it now."""
+    if not USERNAME.match(name):
+        return None
+    # Whoever takes a name deletes its row.
+    former = FormerUsername.objects.filter(name=name.lower())
+    return former.values_list("user_id", flat=True).first()
+
+
+def check_username(username: str, *, user_id: int = 0, allow_reserved: bool = False) -> None:
+    """Raise `Invalid` unless this member, or else a newcomer, could take this name now."""
     if not USERNAME.match(username):
         raise Invalid("username", validate_username.message)
+    owner_id = member_ids([username]).get(username.lower())
+    if owner_id == user_id:
+        return
     if username.lower() in RESERVED_USERNAMES and not allow_reserved:
         raise Invalid("username", _("That username is reserved."))
-    if member_ids([username]):
+    if owner_id:
         raise Invalid("username", _("That username is taken."))
+    # Asked second, so that a name that is given up meanwhile is found one way or the other.
+    held = FormerUsername.objects.filter(given_up_at__gt=timezone.now() - USERNAME_HOLD)
+    if held.filter(name=username.lower()).exclude(user_id=user_id).exists():
+        message = _("That username was in use lately. A name is held for %(days)d days.")
+        raise Invalid("username", message % {"days": USERNAME_HOLD.days})
 
 
 def administrator_exists() -> bool:

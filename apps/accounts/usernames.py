@@ -1,6 +1,7 @@
 """What a handle may look like."""
 
 import re
+from datetime import timedelta
 from typing import Final
 
 from django.core.validators import RegexValidator
@@ -8,6 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 MAX_USERNAME_LENGTH: Final = 20
 USERNAME: Final = re.compile(rf"\A[A-Za-z0-9_]{{1,{MAX_USERNAME_LENGTH}}}\Z")
+
+# For this long after a member gives up a name, only they can take it again.
+USERNAME_HOLD: Final = timedelta(days=30)
 
 validate_username: Final = RegexValidator(
     USERNAME.pattern, _("Use 1 to 20 letters (a to z), digits or underscores.")

@@ -49,7 +49,8 @@ ANONYMOUS: Final = Viewer()
 VIEWER_COLUMNS: Final = f"""
     member.id, member.username, member.display_name, member.avatar, member.protected,
     member.is_staff,
-    COALESCE(member.suspended_until > now(), false), COALESCE(member.read_only_until > now(), false),
+    COALESCE(member.suspended_until > now(), false),
+    COALESCE(member.read_only_until > now(), false),
     member.following_count, member.timeline_version,
     (SELECT epoch FROM core_site WHERE id = 1),
     ARRAY(

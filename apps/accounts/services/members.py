@@ -1,12 +1,12 @@
 """Making accounts, and closing them."""
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.accounts.links import setup_token_is_valid
 from apps.accounts.models import User
-from apps.accounts.selectors import check_username
-from apps.core.errors import Invalid, NotFound
+from apps.accounts.services.handles import claim_username
+from apps.core.errors import NotFound
 from apps.core.models import Site
 from apps.core.sql import Statement, int_array
 
@@ -15,22 +15,15 @@ _LOCK = Statement("""
 """)
 
 
+@transaction.atomic
 def create_account(
     *, username: str, email: str = "", password: str | None = None, administrator: bool = False
 ) -> User:
     """Make an account outside the sign-up page. Without a password it can use only tokens."""
-    check_username(username, allow_reserved=administrator)
-    try:
-        with transaction.atomic():
-            return User.objects.create_user(
-                username,
-                email.lower(),
-                password,
-                is_staff=administrator,
-                is_superuser=administrator,
-            )
-    except IntegrityError as error:
-        raise Invalid("username", _("That username is taken.")) from error
+    claim_username(username, allow_reserved=administrator)
+    return User.objects.create_user(
+        username, email.lower(), password, is_staff=administrator, is_superuser=administrator
+    )
 
 
 @transaction.atomic

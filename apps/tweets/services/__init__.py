@@ -1,5 +1,12 @@
 """Writes take row locks in one order, so they cannot deadlock: comment, its root, tweet, member."""
 
+from apps.tweets.services.images import (
+    describe_image,
+    erase_images,
+    expire_uploads,
+    remove_orphaned_images,
+    upload_image,
+)
 from apps.tweets.services.posting import (
     delete_tweet,
     post_tweet,
@@ -20,9 +27,13 @@ from apps.tweets.services.reactions import (
 __all__ = [
     "bookmark_tweet",
     "delete_tweet",
+    "describe_image",
+    "erase_images",
+    "expire_uploads",
     "like_tweet",
     "pin_tweet",
     "post_tweet",
+    "remove_orphaned_images",
     "remove_tweet",
     "restore_tweet",
     "retweet",
@@ -30,4 +41,5 @@ __all__ = [
     "undo_retweet",
     "unlike_tweet",
     "unpin_tweet",
+    "upload_image",
 ]

@@ -1,0 +1,58 @@
+"""Taking a username, and giving one up."""
+
+from typing import Final
+
+from django.db import transaction
+from django.utils import timezone
+
+from apps.accounts.models import FormerUsername, User
+from apps.accounts.selectors import check_username
+from apps.accounts.services.profiles import PROFILE_CHANGES
+from apps.accounts.viewers import Viewer, allow_write
+from apps.core.errors import NotFound
+from apps.core.limits import Limit
+from apps.core.sql import Statement
+
+# Each change puts a name out of everybody else's reach for a while.
+RENAMES: Final = Limit("rename", 3, seconds=24 * 3600)
+
+# A name that is free has no row to lock.
+_LOCK_NAME = Statement("""
+    SELECT pg_advisory_xact_lock(hashtext('username'), hashtext(lower($name)))
+""")
+
+
+@transaction.atomic
+def change_username(*, actor: Viewer, username: str) -> None:
+    allow_write(actor, PROFILE_CHANGES)
+    # Counted last, so that trying names that are taken uses up none of the few changes.
+    if rename(user_id=actor.id, username=username):
+        RENAMES.spend(actor.id)
+
+
+@transaction.atomic
+def rename(*, user_id: int, username: str) -> bool:
+    """Rename anybody, as the admin may. Says whether they gave up a name, as more than its case."""
+    member = User.objects.filter(id=user_id)
+    claim_username(
+        username, user_id=user_id, allow_reserved=member.filter(is_superuser=True).exists()
+    )
+    old_name = member.select_for_update().values_list("username", flat=True).first()
+    if old_name is None:
+        raise NotFound
+    member.update(username=username)
+    if old_name.lower() == username.lower():
+        return False
+    FormerUsername.objects.update_or_create(
+        name=old_name.lower(), defaults={"user_id": user_id, "given_up_at": timezone.now()}
+    )
+    return True
+
+
+def claim_username(username: str, *, user_id: int = 0, allow_reserved: bool = False) -> None:
+    """Keep a name free until the transaction ends, or raise `Invalid`."""
+    # The first check keeps malformed text out of SQL; the second sees who won the lock.
+    check_username(username, user_id=user_id, allow_reserved=allow_reserved)
+    _LOCK_NAME.rows(name=username)
+    check_username(username, user_id=user_id, allow_reserved=allow_reserved)
+    FormerUsername.objects.filter(name=username.lower()).delete()

@@ -1,0 +1,118 @@
+"""Where images are kept. Only Django's Storage API is used, so any backend will do.
+
+Files and rows cannot commit together. So a file is written before its row, with a marker that
+lets a sweep find it should the row never come, and is removed after its row, by a job.
+"""
+
+import re
+import secrets
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import IO, Final, NamedTuple
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, Storage
+from django.utils import timezone
+
+from apps.core import outbox
+from apps.core.errors import DomainError, NotFound
+from apps.core.images import Kind, ProcessedImage
+
+CONTENT_TYPE: Final = "image/webp"
+# Far longer than any request keeps its transaction open.
+TIME_TO_COMMIT: Final = timedelta(hours=1)
+
+media: Final[Storage] = FileSystemStorage(
+    location=settings.ROOST_DATA_DIR / "media",
+    file_permissions_mode=0o600,
+    directory_permissions_mode=0o700,
+)
+
+_NAME: Final = re.compile(r"(tweet|avatar|banner)-([0-9]{1,16})-([0-9a-f]{32})(?:-small)?\.webp")
+
+
+class FileName(NamedTuple):
+    kind: str
+    row_id: int  # Of the image or the member, so that finding a file's row needs no index.
+    secret: str
+
+    @property
+    def full(self) -> str:
+        """The name that the row holds: that of the larger size."""
+        return f"{self.kind}-{self.row_id}-{self.secret}.webp"
+
+
+def parse_name(name: str) -> FileName:
+    match = _NAME.fullmatch(name)
+    if match is None:
+        raise NotFound
+    return FileName(match[1], int(match[2]), match[3])
+
+
+def small_name(name: str) -> str:
+    return f"{name.removesuffix('.webp')}-small.webp"
+
+
+@contextmanager
+def storing(image: ProcessedImage, *, kind: Kind, row_id: int) -> Iterator[str]:
+    """Write both sizes, and give the name that the block is to put in its row."""
+    name = FileName(kind, row_id, secrets.token_hex(16)).full
+    media.save(f"{_markers(kind)}/{name}", ContentFile(b""))
+    media.save(_path(name), ContentFile(image.full.data))
+    media.save(_path(small_name(name)), ContentFile(image.small.data))
+    try:
+        yield name
+    except DomainError:
+        # After any other error the row may have been committed, which the sweep will find out.
+        remove_files([name])
+        raise
+
+
+def open_file(name: str) -> IO[bytes]:
+    try:
+        return media.open(_path(name))
+    except FileNotFoundError:
+        raise NotFound from None
+
+
+def discard(names: Iterable[str]) -> None:
+    """Remove these images' files if, and only if, the current transaction commits."""
+    if names := [name for name in names if name]:
+        outbox.enqueue("core.remove_files", names=names)
+
+
+@outbox.task("core.remove_files", queue=outbox.SLOW)
+def remove_files(names: list[str]) -> None:
+    for name in names:
+        media.delete(_path(name))
+        media.delete(_path(small_name(name)))
+
+
+def remove_orphans(kind: Kind, is_in_use: Callable[[FileName], bool]) -> None:
+    """Settle the markers that are old enough: a file that has no row by now will never get one."""
+    cutoff = timezone.now() - TIME_TO_COMMIT
+    for name in _marked(kind):
+        marker = f"{_markers(kind)}/{name}"
+        if _NAME.fullmatch(name) and media.get_modified_time(marker) < cutoff:
+            if not is_in_use(parse_name(name)):
+                remove_files([name])
+            media.delete(marker)
+
+
+def _marked(kind: Kind) -> Collection[str]:
+    try:
+        return media.listdir(_markers(kind))[1]
+    except FileNotFoundError:
+        return ()
+
+
+def _markers(kind: Kind) -> str:
+    return f"recent/{kind}"
+
+
+def _path(name: str) -> str:
+    """Spread over 256 folders, so that none grows too large to list."""
+    parsed = parse_name(name)
+    return f"{parsed.kind}/{parsed.secret[:2]}/{name}"

@@ -1,0 +1,104 @@
+"""An image's life: uploaded, described, and erased with its tweet or for want of one."""
+
+from datetime import timedelta
+from typing import IO, Final
+
+from django.db import transaction
+from django.db.models import QuerySet, Sum
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from apps.accounts.services import lock_members
+from apps.accounts.viewers import Viewer, allow_write
+from apps.core import storage, text
+from apps.core.errors import Invalid, NotFound
+from apps.core.ids import first_id_at
+from apps.core.images import process_image
+from apps.core.limits import Limit
+from apps.core.sql import Statement
+from apps.tweets.cards import ImageCard
+from apps.tweets.images import upload_card
+from apps.tweets.models import Image
+
+MAX_ALT_LENGTH: Final = 1500
+# For each member. A photo takes about half a megabyte in its two sizes.
+STORAGE_QUOTA_BYTES: Final = 2_000_000_000
+# Long enough for a draft that is left overnight.
+UNATTACHED_LIFETIME: Final = timedelta(days=2)
+EXPIRY_BATCH: Final = 200
+
+UPLOADS: Final = Limit("upload", 100, seconds=1800)
+DESCRIPTIONS: Final = Limit("description", 600, seconds=900)
+
+_NEXT_ID = Statement("SELECT roost_next_id()")
+
+
+def upload_image(*, actor: Viewer, file: IO[bytes], alt: str = "") -> ImageCard:
+    """Keep an image for the actor to post. Until they do, nobody else can see it."""
+    allow_write(actor, UPLOADS)
+    alt = _clean_alt(alt)
+    processed = process_image(file, kind="tweet")
+    byte_count = len(processed.full.data) + len(processed.small.data)
+    [(image_id,)] = _NEXT_ID.rows()
+    with storage.storing(processed, kind="tweet", row_id=image_id) as name, transaction.atomic():
+        # Otherwise two uploads at once could each find room for one.
+        lock_members(actor.id)
+        _check_quota(actor, byte_count)
+        image = Image.objects.create(
+            id=image_id,
+            owner_id=actor.id,
+            file=name,
+            preview_file=storage.small_name(name),
+            width=processed.full.width,
+            height=processed.full.height,
+            byte_count=byte_count,
+            alt=alt,
+        )
+    return upload_card(actor, image)
+
+
+@transaction.atomic
+def describe_image(*, actor: Viewer, image_id: int, alt: str) -> ImageCard:
+    """Set an upload's alt text. Once posted it is part of the tweet, which cannot be edited."""
+    allow_write(actor, DESCRIPTIONS)
+    upload = Image.objects.filter(id=image_id, owner_id=actor.id, tweet=None)
+    if not upload.update(alt=_clean_alt(alt)):
+        raise NotFound(_("This image has expired or is already in a tweet."))
+    return upload_card(actor, upload.get())
+
+
+def erase_images(images: QuerySet[Image]) -> int:
+    """Delete the rows now and the files after the commit, and say how many."""
+    with transaction.atomic(savepoint=False):
+        # A locked one is being posted, or erased by somebody else.
+        files = dict(images.select_for_update(skip_locked=True).values_list("id", "file"))
+        if files:
+            Image.objects.filter(id__in=files).delete()
+            storage.discard(files.values())
+    return len(files)
+
+
+def expire_uploads() -> None:
+    cutoff = first_id_at(timezone.now() - UNATTACHED_LIFETIME)
+    while erase_images(Image.objects.filter(tweet=None, id__lt=cutoff)[:EXPIRY_BATCH]):
+        pass
+
+
+def remove_orphaned_images() -> None:
+    storage.remove_orphans(
+        "tweet", lambda name: Image.objects.filter(id=name.row_id, file=name.full).exists()
+    )
+
+
+def _clean_alt(alt: str) -> str:
+    return text.clean_line(alt, limit=MAX_ALT_LENGTH, field="alt")
+
+
+def _check_quota(actor: Viewer, byte_count: int) -> None:
+    images = Image.objects.filter(owner_id=actor.id)
+    if (
+        images.aggregate(used=Sum("byte_count", default=0))["used"] + byte_count
+        > STORAGE_QUOTA_BYTES
+    ):
+        message = _("Your images fill your %(limit)d MB. Delete tweets with images to make room.")
+        raise Invalid("file", message % {"limit": STORAGE_QUOTA_BYTES // 10**6})

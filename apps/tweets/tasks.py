@@ -1,0 +1,8 @@
+from apps.core import outbox
+from apps.tweets import services
+
+
+@outbox.periodic("tweets.tidy_images", seconds=900, queue=outbox.SLOW)
+def tidy_images() -> None:
+    services.expire_uploads()
+    services.remove_orphaned_images()
