@@ -1,0 +1,98 @@
+"""Who is told of what. Somebody with two reasons to hear of a post is told the closer one."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from apps.comments import signals as comments
+from apps.comments.models import Comment
+from apps.core.sql import Statement
+from apps.follows import signals as follows
+from apps.notifications import services
+from apps.notifications.models import Kind
+from apps.tweets import signals as tweets
+from apps.tweets.models import Tweet
+
+_AUTHOR = Statement("SELECT author_id FROM tweets_tweet WHERE id = $id")
+
+
+@receiver(tweets.tweet_posted)
+def tweet_posted(tweet: Tweet, **kwargs: Any) -> None:
+    recipients = dict.fromkeys(tweet.mention_ids or (), Kind.MENTION)
+    if tweet.quote_id:
+        [(quoted_author_id,)] = _AUTHOR.rows(id=tweet.quote_id)
+        recipients[quoted_author_id] = Kind.QUOTE
+    services.notify(actor_id=tweet.author_id, recipients=recipients, tweet_id=tweet.id)
+
+
+@receiver(tweets.tweet_deleted)
+def tweet_deleted(tweet_id: int, **kwargs: Any) -> None:
+    services.withdraw_all_about_tweet(tweet_id=tweet_id)
+
+
+@receiver(tweets.tweet_liked)
+def tweet_liked(user_id: int, tweet_id: int, author_id: int, **kwargs: Any) -> None:
+    services.notify(actor_id=user_id, recipients={author_id: Kind.LIKE}, tweet_id=tweet_id)
+
+
+@receiver(tweets.tweet_unliked)
+def tweet_unliked(user_id: int, tweet_id: int, **kwargs: Any) -> None:
+    services.withdraw_from_tweet(actor_id=user_id, kind=Kind.LIKE, tweet_id=tweet_id)
+
+
+@receiver(tweets.retweeted)
+def retweeted(user_id: int, tweet_id: int, author_id: int, **kwargs: Any) -> None:
+    services.notify(actor_id=user_id, recipients={author_id: Kind.RETWEET}, tweet_id=tweet_id)
+
+
+@receiver(tweets.unretweeted)
+def unretweeted(user_id: int, tweet_id: int, **kwargs: Any) -> None:
+    services.withdraw_from_tweet(actor_id=user_id, kind=Kind.RETWEET, tweet_id=tweet_id)
+
+
+@receiver(comments.comment_posted)
+def comment_posted(
+    comment: Comment, tweet_author_id: int, answered_author_id: int | None, **kwargs: Any
+) -> None:
+    recipients = dict.fromkeys(comment.mention_ids or (), Kind.MENTION)
+    recipients[tweet_author_id] = Kind.COMMENT
+    if answered_author_id:
+        recipients[answered_author_id] = Kind.REPLY
+    services.notify(actor_id=comment.author_id, recipients=recipients, comment_id=comment.id)
+
+
+@receiver(comments.comment_deleted)
+def comment_deleted(comment_id: int, **kwargs: Any) -> None:
+    services.withdraw_all_about_comment(comment_id=comment_id)
+
+
+@receiver(comments.comment_liked)
+def comment_liked(user_id: int, comment_id: int, author_id: int, **kwargs: Any) -> None:
+    services.notify(actor_id=user_id, recipients={author_id: Kind.LIKE}, comment_id=comment_id)
+
+
+@receiver(comments.comment_unliked)
+def comment_unliked(user_id: int, comment_id: int, **kwargs: Any) -> None:
+    services.withdraw_from_comment(actor_id=user_id, kind=Kind.LIKE, comment_id=comment_id)
+
+
+@receiver(follows.followed)
+def followed(source_id: int, target_id: int, **kwargs: Any) -> None:
+    services.notify(actor_id=source_id, recipients={target_id: Kind.FOLLOW})
+
+
+@receiver(follows.unfollowed)
+def unfollowed(source_id: int, target_id: int, **kwargs: Any) -> None:
+    services.withdraw_from_member(actor_id=source_id, kind=Kind.FOLLOW, recipient_id=target_id)
+
+
+@receiver(follows.follow_requested)
+def follow_requested(source_id: int, target_id: int, **kwargs: Any) -> None:
+    services.notify(actor_id=source_id, recipients={target_id: Kind.FOLLOW_REQUEST})
+
+
+@receiver(follows.follow_request_closed)
+def follow_request_closed(source_id: int, target_id: int, **kwargs: Any) -> None:
+    services.withdraw_from_member(
+        actor_id=source_id, kind=Kind.FOLLOW_REQUEST, recipient_id=target_id
+    )

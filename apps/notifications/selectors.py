@@ -1,0 +1,177 @@
+from collections.abc import Collection
+from typing import Final
+
+from django.utils.translation import gettext as _
+
+from apps.accounts.cards import AUTHOR_COLUMNS, author_card
+from apps.accounts.viewers import Viewer
+from apps.comments.selectors import comments_by_id
+from apps.core.errors import Invalid
+from apps.core.ids import ID_CEILING, time_of
+from apps.core.paging import FIRST_PAGE, Page, PageRequest, parse_number
+from apps.core.sql import Row, Statement, int_array
+from apps.notifications import groups
+from apps.notifications.cards import NotificationCard
+from apps.notifications.models import Kind
+from apps.notifications.rules import may_see_actor, may_see_subject
+from apps.tweets.selectors import tweets_by_id
+
+ACTORS_SHOWN: Final = 5
+# Every actor that is counted has to be checked against the rule.
+MOST_ACTORS_COUNTED: Final = 100
+# The badge shows this as "30+".
+MOST_UNREAD_COUNTED: Final = 30
+# Bounds what a flood of hidden notifications can add to the cost of every page.
+MOST_UNREAD_EXAMINED: Final = 1000
+# Twice what can be open, since a writer does not see the groups that others have yet to commit.
+SPARE_GROUPS: Final = 2 * groups.OPEN_GROUPS
+MOST_GROUPS_IN_CURSOR: Final = 200
+
+_MARKER = "COALESCE((SELECT up_to_id FROM notifications_readmarker WHERE user_id = $viewer), 0)"
+
+
+def _members(group: str, limit: int) -> str:
+    """A group's newest visible notifications, within the page's bounds."""
+    # Without the OFFSET, the planner may walk the recipient's rows by time to find the group's.
+    return f"""(
+        SELECT id, actor_id FROM (
+            SELECT id, actor_id FROM notifications_notification
+            WHERE recipient_id = $viewer AND group_id = {group}.group_id
+                AND (group_id, id) < ({group}.group_id, $before)
+                AND (group_id, id) > ({group}.group_id, $since)
+            ORDER BY group_id DESC, id DESC OFFSET 0
+        ) member
+        WHERE {may_see_actor("member")} LIMIT {limit}
+    )"""
+
+
+def _actors(members: str) -> str:
+    return f"""(
+        SELECT json_agg(author ORDER BY member.id DESC) FROM {members} member, LATERAL (
+            SELECT {AUTHOR_COLUMNS} FROM accounts_user author WHERE id = member.actor_id OFFSET 0
+        ) author
+    )"""
+
+
+_COLUMNS = f"""
+    shown.id, shown.group_id, shown.tweet_id, shown.comment_id, shown.kind, shown.link,
+    shown.id > {_MARKER}
+"""
+
+_GROUPED = Statement(f"""
+    {groups.walk("$viewer", before="$before", floor="$since", steps_past_floor=SPARE_GROUPS)}
+    SELECT {_COLUMNS}, {_actors(_members("shown", ACTORS_SHOWN))},
+        (SELECT count(actor_id) FROM {_members("shown", MOST_ACTORS_COUNTED + 1)} counted)
+    FROM (
+        SELECT * FROM (
+            SELECT walk.*, newest.id FROM walk, LATERAL {_members("walk", 1)} newest
+            WHERE walk.group_id <> ALL ($seen::bigint[]) AND {may_see_subject("walk")}
+            LIMIT $count::bigint + {SPARE_GROUPS}
+        ) candidate
+        ORDER BY id DESC LIMIT $count
+    ) shown
+    ORDER BY shown.id DESC
+""")
+
+_UNGROUPED = Statement(f"""
+    SELECT {_COLUMNS}, {_actors("(SELECT shown.id, shown.actor_id)")},
+        (shown.actor_id IS NOT NULL)::int
+    FROM (
+        SELECT * FROM notifications_notification
+        WHERE recipient_id = $viewer
+            AND (recipient_id, id) < ($viewer, $before) AND (recipient_id, id) > ($viewer, $since)
+        ORDER BY id DESC OFFSET 0
+    ) shown
+    WHERE shown.kind = ANY ($kinds::text[]) AND {may_see_subject("shown")}
+        AND {may_see_actor("shown")}
+    ORDER BY shown.id DESC LIMIT $count
+""")
+
+_UNREAD = Statement(f"""
+    SELECT count(*) FROM (
+        SELECT FROM (
+            SELECT actor_id, tweet_id, comment_id FROM notifications_notification
+            WHERE recipient_id = $viewer AND (recipient_id, id) > ($viewer, {_MARKER})
+            ORDER BY id DESC LIMIT {MOST_UNREAD_EXAMINED}
+        ) unread
+        WHERE {may_see_actor("unread")} AND {may_see_subject("unread")}
+        LIMIT {MOST_UNREAD_COUNTED}
+    ) counted
+""")
+
+_READ_UP_TO = Statement(f"SELECT {_MARKER}")
+
+
+def notifications(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[NotificationCard]:
+    """Grouped, newest first. With `since_id`, a group holds only what came after that.
+
+    The cursor is an id, and then the groups already shown that reach below it. So whatever
+    joins or leaves a group between two pages, no notification is shown twice or passed over.
+    """
+    before, *seen = _parse_cursor(page.cursor)
+    rows = _GROUPED.rows(
+        viewer=viewer.id,
+        before=before,
+        since=page.since_id,
+        seen=int_array(seen),
+        count=page.limit + 1,
+    )
+    shown, cursor = rows[: page.limit], None
+    if len(rows) > page.limit:
+        before = shown[-1][0]
+        seen += [row[1] for row in shown]
+        cursor = ".".join(map(str, [before, *(group for group in seen if group < before)]))
+    return Page(_cards(viewer, shown), cursor)
+
+
+def ungrouped_notifications(
+    *, viewer: Viewer, page: PageRequest = FIRST_PAGE, kinds: Collection[str] = tuple(Kind)
+) -> Page[NotificationCard]:
+    """A card for each notification, newest first. Any notification's id is a cursor."""
+    rows = _UNGROUPED.rows(
+        viewer=viewer.id,
+        before=page.before,
+        since=page.since_id,
+        kinds=[kind for kind in Kind.values if kind in kinds],
+        count=page.limit + 1,
+    )
+    shown = rows[: page.limit]
+    return Page(_cards(viewer, shown), str(shown[-1][0]) if len(rows) > page.limit else None)
+
+
+def unread_count(*, viewer: Viewer) -> int:
+    """Notifications, not groups. `MOST_UNREAD_COUNTED` means that many or more."""
+    return int(_UNREAD.rows(viewer=viewer.id)[0][0]) if viewer.is_authenticated else 0
+
+
+def read_up_to(*, viewer: Viewer) -> int:
+    """The id of the newest notification that the viewer has read, or 0."""
+    return int(_READ_UP_TO.rows(viewer=viewer.id)[0][0])
+
+
+def _parse_cursor(cursor: str | None) -> list[int]:
+    if not cursor:
+        return [ID_CEILING]
+    if cursor.count(".") > MOST_GROUPS_IN_CURSOR:
+        raise Invalid("cursor", _("This cursor is too long."))
+    return [parse_number("cursor", part) for part in cursor.split(".")]
+
+
+def _cards(viewer: Viewer, rows: list[Row]) -> list[NotificationCard]:
+    tweets = tweets_by_id(viewer=viewer, ids={row[2] for row in rows if row[2]})
+    comments = comments_by_id(viewer=viewer, ids={row[3] for row in rows if row[3]})
+    cards = []
+    for id_, _group_id, tweet_id, comment_id, kind, link, unread, authors, count in rows:
+        tweet, comment = tweets.get(tweet_id), comments.get(comment_id)
+        if (tweet_id and not tweet) or (comment_id and (not comment or comment.deleted)):
+            continue  # Hidden since the first statement.
+        actors = [author_card(viewer.origin, *author.values()) for author in authors or ()]
+        if subject := tweet or comment:
+            url = subject.url
+        else:
+            url = viewer.origin + (link or f"/@{actors[0].username}")
+        counts = min(count, MOST_ACTORS_COUNTED), count > MOST_ACTORS_COUNTED
+        cards.append(
+            NotificationCard(id_, kind, url, time_of(id_), unread, actors, *counts, tweet, comment)
+        )
+    return cards

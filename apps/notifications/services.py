@@ -1,0 +1,137 @@
+"""Notifications are written and withdrawn in the transaction of their cause."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Final
+
+from django.utils import timezone
+
+from apps.accounts.viewers import Viewer, allow_write
+from apps.core.ids import ID_CEILING, first_id_at
+from apps.core.limits import Limit
+from apps.core.sql import Statement, int_array
+from apps.follows.rules import blocked_either_way
+from apps.notifications import groups
+from apps.notifications.models import Kind
+
+KEPT_FOR: Final = timedelta(days=180)
+FORGET_BATCH: Final = 5000
+
+READINGS: Final = Limit("reading", 1000, seconds=900)
+
+_LATEST_GROUPS = groups.walk(
+    "new.recipient",
+    before=f"{ID_CEILING}",
+    floor=f"{ID_CEILING}",
+    steps_past_floor=groups.OPEN_GROUPS,
+)
+_OPEN_GROUP = f"""(
+    {_LATEST_GROUPS}
+    SELECT group_id FROM walk
+    WHERE kind = new.kind AND group_id > $open_since
+        AND tweet_id IS NOT DISTINCT FROM $tweet::bigint
+        AND comment_id IS NOT DISTINCT FROM $comment::bigint
+    LIMIT 1
+)"""
+
+# An id is drawn under a lock on its recipient, so a member's notifications commit in the order of
+# their ids, and neither the read marker nor `since_id` can pass one that is yet to appear. These
+# locks are the last that a write takes, and are taken in order, so they cannot deadlock.
+# `$viewer` is the actor: what is said across a block must not arrive when the block is lifted.
+_NOTIFY = Statement(f"""
+    WITH locked AS MATERIALIZED (
+        SELECT recipient, kind, pg_advisory_xact_lock(hashtext('notifications'), recipient)
+        FROM unnest($recipients::int[], $kinds::text[]) wanted (recipient, kind)
+        WHERE NOT {blocked_either_way("wanted.recipient")}
+    ), new AS MATERIALIZED (
+        SELECT recipient, kind, roost_next_id() AS id FROM locked
+    )
+    INSERT INTO notifications_notification
+        (id, group_id, recipient_id, actor_id, kind, tweet_id, comment_id)
+    SELECT id, COALESCE(CASE WHEN $grouped THEN {_OPEN_GROUP} END, id),
+        recipient, $viewer, kind, $tweet, $comment
+    FROM new
+    ON CONFLICT DO NOTHING
+""")
+
+_DELETE = "DELETE FROM notifications_notification WHERE"
+_WITHDRAW_ON_TWEET = Statement(f"{_DELETE} tweet_id = $of AND actor_id = $actor AND kind = $kind")
+_WITHDRAW_ON_COMMENT = Statement(
+    f"{_DELETE} comment_id = $of AND actor_id = $actor AND kind = $kind"
+)
+_WITHDRAW_ON_MEMBER = Statement(f"""
+    {_DELETE} recipient_id = $of AND actor_id = $actor AND kind = $kind
+    AND tweet_id IS NULL AND comment_id IS NULL
+""")
+_WITHDRAW_TWEET = Statement(f"{_DELETE} tweet_id = $id")
+_WITHDRAW_COMMENT = Statement(f"{_DELETE} comment_id = $id")
+_FORGET = Statement(f"""
+    {_DELETE} id = ANY (ARRAY(
+        SELECT id FROM notifications_notification WHERE id < $cutoff
+        ORDER BY id LIMIT {FORGET_BATCH} FOR UPDATE SKIP LOCKED
+    ))
+    RETURNING true
+""")
+
+# It stops at a notification that exists, so an id from the future cannot silence what is to come.
+_MARK_READ = Statement("""
+    INSERT INTO notifications_readmarker AS marker (user_id, up_to_id)
+    SELECT recipient_id, id FROM notifications_notification
+    WHERE recipient_id = $user AND (recipient_id, id) <= ($user, $up_to) ORDER BY id DESC LIMIT 1
+    ON CONFLICT (user_id) DO UPDATE SET up_to_id = excluded.up_to_id
+    WHERE marker.up_to_id < excluded.up_to_id
+""")
+
+
+def mark_read(*, actor: Viewer, up_to_id: int) -> None:
+    """Give the id of the first card shown. Whatever has arrived since stays unread."""
+    allow_write(actor, READINGS, reaches_others=False)
+    _MARK_READ.rows(user=actor.id, up_to=max(0, min(up_to_id, ID_CEILING)))
+
+
+def notify(
+    *,
+    actor_id: int,
+    recipients: Mapping[int, Kind],
+    tweet_id: int | None = None,
+    comment_id: int | None = None,
+) -> None:
+    """Tell each recipient, but never the actor. Call it after taking any row locks."""
+    ids = sorted(recipients.keys() - {actor_id})
+    if not ids:
+        return
+    _NOTIFY.rows(
+        viewer=actor_id,
+        recipients=int_array(ids),
+        kinds="{" + ",".join(recipients[id_] for id_ in ids) + "}",
+        tweet=tweet_id,
+        comment=comment_id,
+        grouped=groups.GROUPED_KINDS.issuperset(recipients.values()),
+        open_since=first_id_at(timezone.now() - groups.OPEN_FOR),
+    )
+
+
+def withdraw_from_tweet(*, actor_id: int, kind: Kind, tweet_id: int) -> None:
+    _WITHDRAW_ON_TWEET.rows(actor=actor_id, kind=kind.value, of=tweet_id)
+
+
+def withdraw_from_comment(*, actor_id: int, kind: Kind, comment_id: int) -> None:
+    _WITHDRAW_ON_COMMENT.rows(actor=actor_id, kind=kind.value, of=comment_id)
+
+
+def withdraw_from_member(*, actor_id: int, kind: Kind, recipient_id: int) -> None:
+    _WITHDRAW_ON_MEMBER.rows(actor=actor_id, kind=kind.value, of=recipient_id)
+
+
+def withdraw_all_about_tweet(*, tweet_id: int) -> None:
+    """Its comments outlive it, and so do their notifications."""
+    _WITHDRAW_TWEET.rows(id=tweet_id)
+
+
+def withdraw_all_about_comment(*, comment_id: int) -> None:
+    _WITHDRAW_COMMENT.rows(id=comment_id)
+
+
+def forget_old_notifications() -> None:
+    while _FORGET.rows(cutoff=first_id_at(timezone.now() - KEPT_FOR)):
+        pass
