@@ -1,0 +1,224 @@
+"""Whatever happens, and in whatever order, paging a home timeline gives its definition."""
+
+from contextlib import suppress
+from datetime import timedelta
+from itertools import islice
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+
+from apps.accounts.models import User
+from apps.core import redis
+from apps.core.errors import DomainError
+from apps.core.models import Job
+from apps.follows import services as follows
+from apps.timelines import selectors, services, sources, store
+from apps.tweets import loader
+from apps.tweets import services as tweets
+from apps.tweets.models import Tweet
+from tests.factories import fresh, member
+from tests.helpers import pages, run_job, wrong_counts
+from tests.machines import explore, pick
+from tests.timelines.definition import expected_pages
+
+MEMBERS = 5
+someone = st.integers(0, MEMBERS - 1)
+which = st.integers(0, 1000)
+
+
+@pytest.fixture(autouse=True)
+def tiny(db, settings, monkeypatch):
+    settings.ROOST_TIMELINE_LENGTH = 5
+    settings.ROOST_CELEBRITY_FOLLOWERS = 4
+    settings.ROOST_RATE_LIMIT_SCALE = 1000
+    monkeypatch.setattr(services, "FOLLOWERS_A_JOB", 2)
+    monkeypatch.setattr(loader, "SPARE_CANDIDATES", 1)
+
+
+class Site(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.members = [member() for _ in range(MEMBERS)]
+        self.tweet_ids = []
+        self.delivered = []
+        self.builds = []
+
+    def attempt(self, service, who, **arguments):
+        with suppress(DomainError):
+            return service(actor=fresh(self.members[who]), **arguments)
+
+    @initialize(pairs=st.sets(st.tuples(someone, someone), min_size=10, max_size=16))
+    def begin(self, pairs):
+        for who, whom in sorted(pairs):
+            self.relate(who, whom, follows.follow)
+        for who in range(MEMBERS):
+            self.post(who, 2, deliver=True)
+        self.check(limit=2)
+
+    @rule(who=someone, count=st.integers(1, 4), deliver=st.booleans())
+    def post(self, who, count, deliver):
+        for _ in range(count):
+            if tweet_id := self.attempt(tweets.post_tweet, who, text="Hello"):
+                self.tweet_ids.append(tweet_id)
+        while deliver and Job.objects.filter(task="timelines.fan_out").exists():
+            self.deliver_one(-1)
+
+    @rule(
+        who=someone, n=which, service=st.sampled_from([tweets.retweet] * 3 + [tweets.undo_retweet])
+    )
+    def retweet(self, who, n, service):
+        self.attempt(service, who, tweet_id=pick(self.tweet_ids[::-1], n))
+
+    @rule(n=which, how=st.sampled_from(["delete", "remove", "restore"]))
+    def take_down(self, n, how):
+        tweet = Tweet.objects.get(id=pick(self.tweet_ids[::-1], n))
+        if how == "delete":
+            who = [viewer.id for viewer in self.members].index(tweet.author_id)
+            self.attempt(tweets.delete_tweet, who, tweet_id=tweet.id)
+        elif not tweet.deleted_at:
+            getattr(tweets, f"{how}_tweet")(tweet_id=tweet.id)
+
+    @rule(who=someone, whom=someone, service=st.sampled_from([follows.follow, follows.unfollow]))
+    def relate(self, who, whom, service):
+        self.attempt(service, who, user_id=self.members[whom].id)
+
+    @rule(
+        who=someone,
+        whom=someone,
+        name=st.sampled_from(["mute", "unmute", "block", "unblock", "approve_follower"]),
+    )
+    def guard(self, who, whom, name):
+        self.relate(who, whom, getattr(follows, name))
+
+    @rule(whom=someone, leave=st.booleans())
+    def cross_the_threshold(self, whom, leave):
+        for who in range(MEMBERS):
+            self.relate(who, whom, follows.follow)
+        if leave:
+            self.relate((whom + 1) % MEMBERS, whom, follows.unfollow)
+
+    @rule(who=someone, protected=st.booleans(), hours=st.sampled_from([-1, -1, 1]))
+    def change_standing(self, who, protected, hours):
+        until = timezone.now() + timedelta(hours=hours)
+        User.objects.filter(id=self.members[who].id).update(
+            protected=protected, suspended_until=until
+        )
+
+    @rule(n=which)
+    def deliver_one(self, n):
+        """Any one of the waiting deliveries, so they arrive late and out of order."""
+        if jobs := list(Job.objects.filter(task="timelines.fan_out").order_by("id")):
+            job = pick(jobs, n)
+            self.delivered.append(job.arguments)
+            run_job(job)
+
+    @precondition(lambda self: self.delivered)
+    @rule(n=which, straggler=someone)
+    def deliver_again(self, n, straggler):
+        """Also to somebody who, for all the worker knows, was a follower when it looked."""
+        arguments = pick(self.delivered[::-1], n)
+        services.fan_out(**arguments)
+        store.deliver((arguments["tweet_id"], arguments["sender_id"]), [self.members[straggler].id])
+
+    @rule(who=someone | st.none())
+    def expire_or_flush(self, who):
+        if who is None:
+            store.drop_all()
+        else:
+            redis.command("DEL", store.key(self.members[who].id))
+
+    @rule(who=someone, sender=someone, evict=st.booleans(), finish=st.booleans())
+    def rebuild_in_a_race(self, who, sender, evict, finish):
+        reader = fresh(self.members[who])
+        if token := store.begin_build(reader):
+            self.builds.append((reader, token, *services.entries_for(reader)))
+            if evict:
+                self.expire_or_flush(who)
+            self.post(sender, 1, deliver=True)
+            if evict:
+                store.begin_build(reader)
+            if finish:
+                self.finish_a_rebuild(-1)
+
+    @precondition(lambda self: self.builds)
+    @rule(n=which)
+    def finish_a_rebuild(self, n):
+        reader, token, entries, floor = self.builds.pop(n % len(self.builds))
+        store.finish_build(reader, token, entries, floor=floor)
+
+    @rule(sender=someone)
+    def lose_writes(self, sender):
+        keys = [store.key(viewer.id) for viewer in self.members]
+        snapshot = {key: redis.command("DUMP", key) for key in keys}
+        self.post(sender, 1, deliver=True)
+        for key, dump in snapshot.items():
+            if dump:
+                redis.command("RESTORE", key, 0, dump, "REPLACE")
+        services.start_new_epoch()
+
+    @rule(limit=st.integers(1, 4), since=st.none() | which)
+    def check(self, limit, since=None):
+        since_id = 0 if since is None else pick(self.tweet_ids, since)
+        for viewer in map(fresh, self.members):
+            read = pages(selectors.home_timeline, viewer=viewer, limit=limit, since_id=since_id)
+            with connection.cursor() as cursor:
+                expected = expected_pages(cursor, viewer.id, limit=limit, since_id=since_id)
+            # Broken paging may never end.
+            read = islice(read, len(expected) + 1)
+            assert [[card.id for card in page] for page in read] == expected
+
+    def finish(self):
+        self.check(limit=1)
+        self.check(limit=3)
+        assert not wrong_counts()
+
+
+def test_every_timeline_is_its_definition():
+    explore(Site, examples=25, steps=25)
+
+
+def break_script(name, old, new):
+    def apply(monkeypatch):
+        script = getattr(store, name)
+        assert old in script.source
+        monkeypatch.setattr(script, "source", script.source.replace(old, new))
+        monkeypatch.setattr(script, "sha", "0" * 40)
+
+    return apply
+
+
+def break_source(old, new):
+    def apply(monkeypatch):
+        assert old in sources.FROM_LIST
+        feed = loader.Feed(sources.FROM_LIST.replace(old, new), without_muted=True)
+        monkeypatch.setattr(selectors, "_FROM_LIST", feed)
+
+    return apply
+
+
+FAULTS = {
+    "late deliveries go on top": break_script(
+        "_DELIVER", "unpack_struct('>I8', head) < id", "true"
+    ),
+    "trimming leaves no mark": break_script(
+        "_DELIVER", "with_floor(header, id_of(", "(header or id_of("
+    ),
+    "a rebuild forgets what landed": break_script(
+        "_FINISH", "local merged, last", "landed = {} local merged, last"
+    ),
+    "a rebuild ignores its token": break_script("_FINISH", " or token_of(building) ~= token", ""),
+    "celebrities are not merged": break_source("WHERE is_celebrity", "WHERE false"),
+    "undelivered tweets are not merged": break_source("late.id < $before", "false"),
+    "follows are not checked again": break_source("CASE WHEN", "CASE WHEN true OR"),
+    "lost writes go unnoticed": lambda patch: patch.setattr(services, "start_new_epoch", bool),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_check_fails_when_the_code_is_broken(fault, monkeypatch):
+    FAULTS[fault](monkeypatch)
+    with pytest.raises(AssertionError, match=r"assert \[\["):
+        explore(Site, examples=100, steps=25, shrink=False)
