@@ -75,5 +75,6 @@ class ReadLimit(BaseThrottle):
             if member_id := viewer_of(request).id:
                 MEMBER_READS.spend(member_id)
             else:
-                VISITOR_READS.spend(get_ip(request._request))
+                limit = getattr(view, "visitor_limit", None) or VISITOR_READS
+                limit.spend(get_ip(request._request))
         return True

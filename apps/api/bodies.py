@@ -1,13 +1,12 @@
 """A request's body, as a typed struct. Only types are checked here: the rules are the services'."""
 
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_origin
 
 import msgspec
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 from django.utils.translation import gettext as _
-from msgspec.inspect import ListType, type_info
 from msgspec.structs import FieldInfo
 from rest_framework.request import Request
 
@@ -32,22 +31,12 @@ B = TypeVar("B", bound=Body)
 def read_body(request: Request, shape: type[B]) -> B:
     data: Any = request.data
     fields = _fields_of(shape)
-    values = {}
     for name in data:
         if name not in fields:
-            message = _("Unknown field. The fields are: %(names)s.")
-            raise Invalid(name, message % {"names": ", ".join(fields)})
-        try:
-            if isinstance(data, QueryDict):
-                values[name] = _from_form(data, fields[name])
-            else:
-                values[name] = msgspec.json.decode(data[name], type=fields[name].type)
-        except msgspec.DecodeError as error:
-            raise Invalid(name, f"{error}.") from None
-    for name, field in fields.items():
-        if field.required and name not in values:
-            raise Invalid(name, _("This field is required."))
-    return shape(**values)
+            message = _("Unknown field. The fields are: %(names)s.") % {"names": ", ".join(fields)}
+            raise Invalid(name.encode(errors="replace").decode(), message)
+    given = (field for name, field in fields.items() if field.required or name in data)
+    return shape(**{field.name: _read_field(data, field) for field in given})
 
 
 @cache
@@ -55,11 +44,16 @@ def _fields_of(shape: type[Body]) -> dict[str, FieldInfo]:
     return {field.name: field for field in msgspec.structs.fields(shape)}
 
 
-def _from_form(form: QueryDict, field: FieldInfo) -> Any:
-    if field.type is UploadedFile:
-        if not isinstance(form[field.name], UploadedFile):
-            raise Invalid(field.name, _("Send a file, as multipart/form-data."))
-        return form[field.name]
-    is_list = isinstance(type_info(field.type), ListType)
-    value = form.getlist(field.name) if is_list else form[field.name]
-    return msgspec.convert(value, field.type, strict=False)
+def _read_field(data: Any, field: FieldInfo) -> Any:
+    if field.name not in data:
+        raise Invalid(field.name, _("This field is required."))
+    value = data[field.name]
+    if field.type is UploadedFile and not isinstance(value, UploadedFile):
+        raise Invalid(field.name, _("Send a file, as multipart/form-data."))
+    is_form = isinstance(data, QueryDict)
+    if is_form and get_origin(field.type) is list:
+        value = data.getlist(field.name)
+    try:
+        return msgspec.convert(value, field.type, strict=not is_form)
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
+        raise Invalid(field.name, f"{error}.") from None

@@ -9,15 +9,17 @@ from rest_framework.views import APIView
 
 from apps.accounts.viewers import Viewer
 from apps.api.access import ReadLimit, viewer_of
+from apps.core.limits import Limit
 from apps.core.paging import Page, PageRequest
 
 
 class Endpoint(APIView):
-    """A handler returns a card, a `Page` of them or None, and its annotation is its schema."""
+    """A handler returns a card, a `Page` or list of them, or None. Its annotation is its schema."""
 
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
     throttle_classes = [ReadLimit]
     public = False  # Whether it can be read without a token.
+    visitor_limit: Limit | None = None  # For such reads, in place of the usual one.
 
     @property
     def viewer(self) -> Viewer:
@@ -25,7 +27,13 @@ class Endpoint(APIView):
 
     @property
     def page(self) -> PageRequest:
-        return PageRequest.from_query(self.request.query_params)
+        return PageRequest.from_query(self._query)
+
+    @property
+    def _query(self) -> dict[str, Any]:
+        # Most requests have none, and Django is slow to parse even that.
+        http = self.request._request
+        return http.GET.dict() if http.META.get("QUERY_STRING") else {}
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         # No token would make a wrong method right, so it is refused first.
@@ -37,6 +45,8 @@ class Endpoint(APIView):
     def finalize_response(
         self, request: Request, response: Any, *args: Any, **kwargs: Any
     ) -> Response:
+        if isinstance(response, list):
+            response = Page(response)
         if isinstance(response, Page):
             response = Response({"results": response.results, "next": self._link(response.cursor)})
         elif not isinstance(response, Response):
@@ -47,9 +57,8 @@ class Endpoint(APIView):
     def _link(self, cursor: str | None) -> str | None:
         if cursor is None:
             return None
-        http = self.request._request
-        query = urlencode({**http.GET.dict(), "cursor": cursor})
-        return f"{self.viewer.origin}{quote(http.path)}?{query}"
+        query = urlencode(self._query | {"cursor": cursor})
+        return f"{self.viewer.origin}{quote(self.request._request.path)}?{query}"
 
 
 def success_status(method: str, *, empty: bool) -> int:

@@ -1,18 +1,20 @@
-"""JSON, in and out."""
+"""What the API reads and writes."""
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import IO, Any, Final
+from urllib.parse import unquote
 
 import msgspec
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.parsers import JSONParser
+from rest_framework.parsers import FormParser, JSONParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 _ENCODER: Final = msgspec.json.Encoder()
-_OBJECT: Final = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 
 class CardRenderer(BaseRenderer):
@@ -30,21 +32,41 @@ class CardRenderer(BaseRenderer):
 
 
 class ObjectParser(JSONParser):
-    """Leaves the values undecoded, so that `read_body` can name the field of any fault in them."""
+    """Not msgspec, which refuses a lone surrogate without saying in which field it is."""
 
     def parse(
         self,
         stream: IO[Any],
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
-    ) -> dict[str, msgspec.Raw]:
+    ) -> dict[str, Any]:
         try:
-            return _OBJECT.decode(stream.read().decode())
+            data = json.loads(stream.read().decode())
         except RecursionError:
             raise ParseError(_("The body is nested too deeply.")) from None
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            message = _("The body must be a JSON object, in UTF-8. %(reason)s")
+        except ValueError as error:
+            message = _("The body is not JSON in UTF-8. %(reason)s")
             raise ParseError(message % {"reason": error}) from None
+        if not isinstance(data, dict):
+            raise ParseError(_("The body must be a JSON object."))
+        return data
+
+
+class Utf8FormParser(FormParser):
+    """Django would guess at bytes that are not UTF-8, and so post garbled text."""
+
+    def parse(
+        self,
+        stream: IO[Any],
+        media_type: str | None = None,
+        parser_context: Mapping[str, Any] | None = None,
+    ) -> QueryDict:
+        body = stream.read()
+        try:
+            unquote(body.decode(), errors="strict")
+        except UnicodeDecodeError:
+            raise ParseError(_("The form is not in UTF-8.")) from None
+        return QueryDict(body)
 
 
 class AlwaysFirstRenderer(DefaultContentNegotiation):

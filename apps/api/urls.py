@@ -3,7 +3,18 @@
 from django.urls import path, re_path, register_converter
 from django.urls.converters import IntConverter
 
-from apps.api.views import comments, me, relationships, timelines, tweets, users
+from apps.api.views import (
+    comments,
+    docs,
+    images,
+    me,
+    notifications,
+    relationships,
+    search,
+    timelines,
+    tweets,
+    users,
+)
 from apps.api.views.unknown import unknown_path
 from apps.core.ids import ID_CEILING
 
@@ -21,7 +32,7 @@ app_name = "api"
 
 TWEET = "tweets/<api_id:tweet_id>/"
 COMMENT = "comments/<api_id:comment_id>/"
-USER = "users/<username>/"
+USER = "users/<str:username>/"
 
 urlpatterns = [
     path("timelines/home/", timelines.Home.as_view()),
@@ -56,8 +67,23 @@ urlpatterns = [
     path("blocks/", relationships.Blocks.as_view()),
     path("mutes/", relationships.Mutes.as_view()),
     path("follow-requests/", relationships.FollowRequests.as_view()),
-    path("follow-requests/<username>/", relationships.FollowRequest.as_view()),
+    path("follow-requests/<str:username>/", relationships.FollowRequest.as_view()),
     path("me/", me.Me.as_view()),
-    path("me/followers/<username>/", relationships.Follower.as_view()),
+    path("me/avatar/", me.Avatar.as_view()),
+    path("me/banner/", me.Banner.as_view()),
+    path("me/followers/<str:username>/", relationships.Follower.as_view()),
+    path("images/", images.Images.as_view()),
+    path("images/<api_id:image_id>/", images.Image.as_view()),
+    path("notifications/", notifications.Notifications.as_view()),
+    path("notifications/unread/", notifications.Unread.as_view()),
+    path("notifications/read/", notifications.Read.as_view()),
+    path("search/", search.Search.as_view()),
+    path("tags/<str:tag>/", search.Tag.as_view()),
+    path("trends/", search.Trends.as_view()),
+    path("suggestions/", search.Suggestions.as_view()),
+    path("completions/users/", search.UserCompletions.as_view()),
+    path("completions/tags/", search.TagCompletions.as_view()),
+    path("schema/", docs.schema, name="schema"),
+    path("docs/", docs.docs, name="docs"),
     re_path("", unknown_path),
 ]

@@ -7,9 +7,29 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["apps.api.formats.CardRenderer"],
     "DEFAULT_PARSER_CLASSES": [
         "apps.api.formats.ObjectParser",
-        "rest_framework.parsers.FormParser",
+        "apps.api.formats.Utf8FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "apps.api.schema.StructSchema",
     "EXCEPTION_HANDLER": "apps.api.errors.handle_exception",
 }
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Roost API",
+    "DESCRIPTION": (
+        "Public data needs no token. For the rest, make a token in your settings and send it as "
+        "`Authorization: Bearer TOKEN`. Lists run from new to old unless they say otherwise: "
+        "follow `next` until it is null."
+    ),
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/",
+    "PATH_CONVERTER_OVERRIDES": {"api_id": int},
+    "POSTPROCESSING_HOOKS": [],
+}
+
+# The API reads no cookie, so another site's script can do only what its own token allows.
+CORS_URLS_REGEX = r"^/api/"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key"]
+CORS_EXPOSE_HEADERS = ["retry-after"]

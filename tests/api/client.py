@@ -1,10 +1,20 @@
 """The API as a program sees it."""
 
 import json
+from io import BytesIO
 
 from django.test import Client
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from PIL import Image
 
 from apps.accounts.services import create_token
+
+
+def picture():
+    file = BytesIO()
+    Image.new("RGB", (60, 40), "teal").save(file, "PNG")
+    file.seek(0)
+    return file
 
 
 class Api:
@@ -39,6 +49,13 @@ class Api:
 
     def delete(self, path, status=204, **options):
         return self.call("DELETE", path, None, status, **options)
+
+    def upload(self, method, path, status, **fields):
+        body = encode_multipart(BOUNDARY, fields)
+        return self.call(method, path, body, status, content_type=MULTIPART_CONTENT)
+
+    def image(self, **fields):
+        return self.upload("POST", "images/", 201, file=picture(), **fields)["id"]
 
     def all(self, path, field="id"):
         """One field of every item in a list, following `next` to its end."""

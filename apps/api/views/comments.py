@@ -7,6 +7,7 @@ from apps.accounts.selectors import member_id
 from apps.api.bodies import Body, Id, read_body
 from apps.api.endpoint import Endpoint
 from apps.api.errors import Gone
+from apps.api.schema import IDEMPOTENCY_KEY
 from apps.comments import selectors, services
 from apps.comments.cards import CommentCard, ThreadRules
 from apps.core.errors import NotFound
@@ -34,7 +35,7 @@ class Thread(Endpoint):
         sort = request.query_params.get("sort") or "top"
         return selectors.thread(viewer=self.viewer, tweet_id=tweet_id, sort=sort, page=self.page)
 
-    @extend_schema(request=NewComment)
+    @extend_schema(request=NewComment, parameters=[IDEMPOTENCY_KEY])
     def post(self, request: Request, tweet_id: int) -> CommentCard:
         """Comment on a tweet. To answer any comment in its thread, give that as `parent_id`."""
         body = read_body(request, NewComment)

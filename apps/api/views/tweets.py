@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from apps.api.bodies import Body, Id, read_body
 from apps.api.endpoint import Endpoint
 from apps.api.errors import Gone
+from apps.api.schema import IDEMPOTENCY_KEY
 from apps.core.errors import NotFound
 from apps.core.paging import Page
 from apps.follows.cards import UserCard
@@ -21,7 +22,7 @@ class NewTweet(Body):
 
 
 class Tweets(Endpoint):
-    @extend_schema(request=NewTweet)
+    @extend_schema(request=NewTweet, parameters=[IDEMPOTENCY_KEY])
     def post(self, request: Request) -> TweetCard:
         """Post a tweet. One with images needs no text."""
         body = read_body(request, NewTweet)

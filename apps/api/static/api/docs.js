@@ -1,0 +1,3 @@
+const domNode = document.getElementById("docs");
+
+SwaggerUIBundle({ domNode, url: domNode.dataset.schema, deepLinking: true });

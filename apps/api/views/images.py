@@ -1,0 +1,32 @@
+from django.core.files.uploadedfile import UploadedFile
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+
+from apps.api.bodies import Body, read_body
+from apps.api.endpoint import Endpoint
+from apps.tweets import services
+from apps.tweets.cards import ImageCard
+
+
+class NewImage(Body):
+    file: UploadedFile
+    alt: str = ""
+
+
+class ImageChanges(Body):
+    alt: str
+
+
+class Images(Endpoint):
+    @extend_schema(request=NewImage)
+    def post(self, request: Request) -> ImageCard:
+        """Upload an image. Post it within two days, by giving its id in a tweet's `image_ids`."""
+        return services.upload_image(actor=self.viewer, **read_body(request, NewImage).given())
+
+
+class Image(Endpoint):
+    @extend_schema(request=ImageChanges)
+    def patch(self, request: Request, image_id: int) -> ImageCard:
+        """Change the alt text of an image that you have not posted yet."""
+        alt = read_body(request, ImageChanges).alt
+        return services.describe_image(actor=self.viewer, image_id=image_id, alt=alt)

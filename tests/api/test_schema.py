@@ -1,0 +1,63 @@
+from io import StringIO
+
+import pytest
+import schemathesis
+from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
+from hypothesis import given
+from hypothesis import settings as hypothesis_settings
+from hypothesis.errors import Unsatisfiable
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi import checks
+
+CHECKS = [
+    not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_schema_conformance,
+]
+EXAMPLES = 5
+
+
+def test_the_schema_is_valid_and_made_without_a_warning():
+    call_command("spectacular", "--validate", "--fail-on-warn", stdout=StringIO())
+
+
+@pytest.fixture
+def real_paths(as_ana, as_ben):
+    """Values for the paths' parameters that lead to something, on a site with a bit of all."""
+    tweet = as_ana.tweet("#birds", image_ids=[as_ana.image()])
+    comment = as_ben.comment(tweet)
+    as_ana.comment(tweet, parent_id=comment)
+    as_ben.put(f"tweets/{as_ben.tweet('@ana', quote_id=tweet)}/pin/")
+    as_ben.put(f"tweets/{tweet}/retweet/"), as_ben.put(f"tweets/{tweet}/like/")
+    as_ana.follow("ben"), as_ben.follow("ana")
+    names = {"username": "ben", "tag": "birds"}
+    return {"tweet_id": tweet, "comment_id": comment, "image_id": as_ana.image(), **names}
+
+
+def test_generated_requests_get_answers_that_the_schema_describes(as_ana, real_paths, settings):
+    settings.ROOST_RATE_LIMIT_SCALE = 1000
+    schema = schemathesis.openapi.from_wsgi("/api/schema/", get_wsgi_application())
+    headers = {"Authorization": f"Bearer {as_ana.token}"}
+    operations = [result.ok() for result in schema.get_all_operations()]
+    # Reads come first, while there is most to read, and deletions last.
+    operations.sort(key=lambda o: ["get", "post", "patch", "put", "delete"].index(o.method))
+    succeeded = set()
+
+    def check(case):
+        case.call_and_validate(headers=headers, checks=CHECKS)
+        case.path_parameters = {name: real_paths[name] for name in case.path_parameters or ()}
+        if case.call_and_validate(headers=headers, checks=CHECKS).status_code < 300:
+            succeeded.add(case.operation.label)
+
+    for operation in operations:
+        for mode in GenerationMode:
+            cases = operation.as_strategy(generation_mode=mode)
+            try:
+                hypothesis_settings(max_examples=EXAMPLES)(given(cases)(check))()
+            except Unsatisfiable:
+                assert mode is GenerationMode.NEGATIVE  # The operation has no input to get wrong.
+
+    assert {o.label for o in operations if o.method == "get"} <= succeeded
