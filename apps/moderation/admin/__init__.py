@@ -1,0 +1,25 @@
+"""Every screen of the admin. The navigation keeps this order within each of its sections."""
+
+from django.contrib import admin
+
+from apps.accounts.models import User
+from apps.comments.models import Comment
+from apps.core.models import Job
+from apps.moderation.admin.members import MemberAdmin
+from apps.moderation.admin.posts import CommentAdmin, TweetAdmin
+from apps.moderation.admin.queues import AppealAdmin, CaseAdmin
+from apps.moderation.admin.records import JobAdmin, LogAdmin, SanctionAdmin
+from apps.moderation.admin.tools import FilterRuleAdmin, WaveAdmin
+from apps.moderation.models import Appeal, Case, FilterRule, LogEntry, Sanction, Wave
+from apps.tweets.models import Tweet
+
+admin.site.register(Case, CaseAdmin)
+admin.site.register(Appeal, AppealAdmin)
+admin.site.register(User, MemberAdmin)
+admin.site.register(Tweet, TweetAdmin)
+admin.site.register(Comment, CommentAdmin)
+admin.site.register(Sanction, SanctionAdmin)
+admin.site.register(Wave, WaveAdmin)
+admin.site.register(FilterRule, FilterRuleAdmin)
+admin.site.register(LogEntry, LogAdmin)
+admin.site.register(Job, JobAdmin)

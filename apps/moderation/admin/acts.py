@@ -1,0 +1,65 @@
+"""An act is a form in front of one service: a button on a row's page, and a bulk action."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django_stubs_ext import StrOrPromise
+
+from apps.accounts.viewers import Viewer, viewer_for_user
+from apps.core.errors import DomainError, Invalid
+from apps.moderation.rights import Rank
+
+
+@dataclass(frozen=True)
+class Act:
+    name: str
+    label: StrOrPromise
+    explanation: StrOrPromise
+    form: type[forms.Form]
+    # Takes the actor, a row, and the form's fields by name.
+    run: Callable[..., object]
+    # Whether a row's page offers it. The service has the last word.
+    suits: Callable[[Any], object] = lambda row: True
+    initial: Callable[[Sequence[Any]], dict[str, Any]] = lambda rows: {}
+    rank: Rank = Rank.MODERATOR
+    harsh: bool = False
+    in_bulk: bool = True
+    # It runs once and takes no row: chosen rows only fill in its form.
+    standalone: bool = False
+
+    def perform(self, request: HttpRequest, form: forms.Form, rows: Sequence[Any]) -> bool:
+        """Each row succeeds or fails by itself. If all fail, the form says why."""
+        actor = actor_of(request)
+        refusals: dict[str, DomainError] = {}
+        done = 0
+        for subject in [()] if self.standalone else [(row,) for row in rows]:
+            try:
+                self.run(actor, *subject, **form.cleaned_data)
+                done += 1
+            except DomainError as error:
+                refusals[error.message] = error
+        if not done:
+            for refusal in refusals.values():
+                add_error(form, refusal)
+            return False
+        said = ngettext("%(act)s: done.", "%(act)s: done for %(count)d.", done)
+        messages.success(request, said % {"act": self.label, "count": done})
+        if refusals:
+            left = _("%(count)d left unchanged: %(why)s")
+            messages.warning(request, left % {"count": len(rows) - done, "why": " ".join(refusals)})
+        return True
+
+
+def actor_of(request: HttpRequest) -> Viewer:
+    return viewer_for_user(request.user.pk or 0)
+
+
+def add_error(form: forms.Form, error: DomainError) -> None:
+    on_field = isinstance(error, Invalid) and error.field in form.fields
+    form.add_error(getattr(error, "field", None) if on_field else None, error.message)

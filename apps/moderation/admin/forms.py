@@ -1,0 +1,151 @@
+"""The desk's forms. The services check the text; these only ask for it."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from apps.accounts.selectors import member_ids
+from apps.moderation.models import FilterRule, Measure
+from apps.moderation.services.waves import MAX_WAVE_ACCOUNTS
+
+TERMS = [
+    ("1", _("1 day")),
+    ("3", _("3 days")),
+    ("7", _("1 week")),
+    ("30", _("30 days")),
+    ("365", _("1 year")),
+    ("", _("Until lifted")),
+]
+TOLD = _("The member will read this. Your name is not shown to them.")
+LOGGED = _("For the log, which only staff can read.")
+
+
+def prose(
+    label: StrOrPromise, help_text: StrOrPromise = "", *, required: bool = True, rows: int = 3
+) -> forms.CharField:
+    widget = forms.Textarea({"rows": rows, "dir": "auto"})
+    return forms.CharField(label=label, help_text=help_text, required=required, widget=widget)
+
+
+def term_field() -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=_("For how long"),
+        choices=TERMS,
+        coerce=lambda days: timedelta(days=int(days)),
+        empty_value=None,
+        required=False,
+        initial="7",
+    )
+
+
+class PlainForm(forms.Form):
+    """Also the form of an act that only asks "are you sure?"."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+
+class SanctionForm(PlainForm):
+    reason = prose(_("Reason"), TOLD)
+
+
+class TimedSanctionForm(SanctionForm):
+    term = term_field()
+
+
+class UndoForm(PlainForm):
+    reason = prose(_("Reason (optional)"), TOLD, required=False)
+
+
+class LoggedForm(PlainForm):
+    reason = prose(_("Reason"), LOGGED)
+
+
+class RemarkForm(PlainForm):
+    reason = prose(_("Reason (optional)"), LOGGED, required=False)
+
+
+class NoteForm(PlainForm):
+    text = prose(_("Note"), _("Only staff can read notes."))
+
+
+class ProfileForm(LoggedForm):
+    username = forms.CharField(label=_("Username"))
+    display_name = forms.CharField(label=_("Name"), required=False)
+    bio = prose(_("Bio"), required=False)
+    link = forms.CharField(label=_("Link"), required=False)
+    clear_avatar = forms.BooleanField(label=_("Erase the avatar"), required=False)
+    clear_banner = forms.BooleanField(label=_("Erase the banner"), required=False)
+
+    field_order = ["username", "display_name", "bio", "link", "clear_avatar", "clear_banner"]
+
+
+class DecisionForm(PlainForm):
+    remove = forms.BooleanField(label=_("Remove it"), required=False)
+    lock = forms.BooleanField(label=_("Lock the thread"), required=False)
+    account = forms.ChoiceField(
+        label=_("The account"),
+        choices=[
+            ("", _("Leave")),
+            (Measure.WARNING, _("Warn")),
+            (Measure.READ_ONLY, _("Make read-only")),
+            (Measure.SUSPENSION, _("Suspend")),
+        ],
+        widget=forms.RadioSelect,
+        required=False,
+    )
+    term = term_field()
+    reason = prose(
+        _("Reason"),
+        _("If you take action, the member will read this. For a dismissal it is optional."),
+        required=False,
+    )
+
+    def measures(self) -> list[str]:
+        data = self.cleaned_data
+        chosen = [
+            data["remove"] and Measure.REMOVAL,
+            data["lock"] and Measure.LOCK,
+            data["account"],
+        ]
+        return list(filter(None, chosen))
+
+
+class VerdictForm(PlainForm):
+    answer = prose(
+        _("Answer"), _("The member will read this. A refusal needs one."), required=False
+    )
+
+
+class WaveForm(SanctionForm):
+    accounts = prose(_("Accounts"), _("Usernames, set apart by spaces, commas or lines."), rows=8)
+
+    field_order = ["accounts", "reason"]
+
+    def clean_accounts(self) -> list[int]:
+        words = self.cleaned_data["accounts"].replace(",", " ").split()
+        names = sorted({word.removeprefix("@").lower() for word in words})
+        if len(names) > MAX_WAVE_ACCOUNTS:
+            message = _("Name from 1 to %(most)d accounts.")
+            raise forms.ValidationError(message % {"most": MAX_WAVE_ACCOUNTS})
+        found = member_ids(names)
+        if unknown := [name for name in names if name not in found]:
+            message = _("No member has the name %(names)s.")
+            raise forms.ValidationError(message % {"names": ", ".join(unknown[:10])})
+        return list(found.values())
+
+
+class RulesForm(PlainForm):
+    scope = forms.ChoiceField(
+        label=_("Match"), choices=FilterRule.Scope, widget=forms.RadioSelect, initial="word"
+    )
+    patterns = prose(_("Words, phrases or domains"), _("One on each line."), rows=6)
+    effect = forms.ChoiceField(
+        label=_("Effect"), choices=FilterRule.Effect, widget=forms.RadioSelect, initial="flag"
+    )
+
+    def clean_patterns(self) -> list[str]:
+        return [line for line in self.cleaned_data["patterns"].splitlines() if line.strip()]

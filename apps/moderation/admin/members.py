@@ -1,0 +1,173 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import User
+from apps.accounts.viewers import Viewer
+from apps.core.paging import PageRequest
+from apps.moderation import desk, finding, services
+from apps.moderation.admin import forms
+from apps.moderation.admin.acts import Act
+from apps.moderation.admin.base import DeskAdmin
+from apps.moderation.admin.lists import tabs
+from apps.moderation.admin.tools import clean_up_act
+from apps.moderation.models import Measure
+from apps.moderation.rights import Rank
+from apps.moderation.site import rank
+from apps.moderation.targets import Target
+from apps.moderation.templatetags.desk import ago, badges
+
+
+def _sanction(measure: Measure) -> Any:
+    def run(actor: Viewer, member: User, **fields: Any) -> None:
+        services.sanction(actor=actor, target=Target.account(member.id), measure=measure, **fields)
+
+    return run
+
+
+def _call(service: Any, **fixed: Any) -> Any:
+    def run(actor: Viewer, member: User, **fields: Any) -> None:
+        service(actor=actor, member_id=member.id, **fixed, **fields)
+
+    return run
+
+
+class MemberAdmin(DeskAdmin):
+    section = "content"
+    page = "member"
+    member_path = ""
+    list_display = ["who", "state", "tweets", "followers", "joined"]
+    list_filter = [
+        tabs(
+            "show",
+            all=(_("All"), Q()),
+            suspended=(_("Suspended"), Q(suspended_until__gt=Now())),
+            read_only=(_("Read-only"), Q(read_only_until__gt=Now())),
+            deactivated=(_("Deactivated"), Q(is_active=False)),
+            staff=(_("Staff"), Q(is_staff=True)),
+        )
+    ]
+    search_fields = ["username"]
+    search_help_text = _("The start of a name, or an exact @username")
+    acts = [
+        Act(
+            "note",
+            _("Add a note"),
+            _("It shows beside every report about this member."),
+            forms.NoteForm,
+            _call(services.add_note),
+        ),
+        Act(
+            "edit",
+            _("Edit profile"),
+            _("The log records which fields you changed."),
+            forms.ProfileForm,
+            _call(services.edit_profile),
+            initial=lambda rows: {
+                name: getattr(rows[0], name) for name in ("username", "display_name", "bio", "link")
+            },
+            in_bulk=False,
+        ),
+        Act(
+            "warn",
+            _("Warn"),
+            _("The member is told, and the warning stays on their record."),
+            forms.SanctionForm,
+            _sanction(Measure.WARNING),
+        ),
+        Act(
+            "read-only",
+            _("Make read-only"),
+            _("They can read, delete, block and report, but not post, like or follow."),
+            forms.TimedSanctionForm,
+            _sanction(Measure.READ_ONLY),
+            harsh=True,
+        ),
+        Act(
+            "suspend",
+            _("Suspend"),
+            _("The account and all that it posted are hidden. They can read why, and appeal."),
+            forms.TimedSanctionForm,
+            _sanction(Measure.SUSPENSION),
+            harsh=True,
+        ),
+        clean_up_act(suits=lambda member: not member.is_staff),
+        Act(
+            "deactivate",
+            _("Deactivate"),
+            _("For someone who has left. The account is hidden, and cannot sign in or appeal."),
+            forms.LoggedForm,
+            _call(services.set_active, active=False),
+            suits=lambda member: member.is_active,
+            rank=Rank.ADMINISTRATOR,
+            harsh=True,
+        ),
+        Act(
+            "reactivate",
+            _("Reactivate"),
+            _("The account can sign in again, and its posts return."),
+            forms.LoggedForm,
+            _call(services.set_active, active=True),
+            suits=lambda member: not member.is_active,
+            rank=Rank.ADMINISTRATOR,
+        ),
+        Act(
+            "appoint",
+            _("Appoint as moderator"),
+            _("Moderators read all posts, even protected ones, and can sanction any member."),
+            forms.RemarkForm,
+            _call(services.set_moderator, moderator=True),
+            suits=lambda member: not member.is_staff,
+            rank=Rank.ADMINISTRATOR,
+        ),
+        Act(
+            "dismiss",
+            _("Dismiss as moderator"),
+            _("They lose the admin at once. Their decisions stand."),
+            forms.RemarkForm,
+            _call(services.set_moderator, moderator=False),
+            suits=lambda member: member.is_staff and not member.is_superuser,
+            rank=Rank.ADMINISTRATOR,
+        ),
+    ]
+
+    @admin.display(description=_("member"))
+    def who(self, member: User) -> str:
+        return render_to_string("admin/desk/parts/who.html", {"member": member})
+
+    @admin.display(description=_("state"))
+    def state(self, member: User) -> str:
+        return badges(member)
+
+    @admin.display(description=_("tweets"))
+    def tweets(self, member: User) -> str:
+        return f"{member.tweet_count:,}"
+
+    @admin.display(description=_("followers"))
+    def followers(self, member: User) -> str:
+        return f"{member.follower_count:,}"
+
+    @admin.display(description=_("joined"))
+    def joined(self, member: User) -> str:
+        return ago(member.date_joined)
+
+    def search(
+        self, request: HttpRequest, rows: QuerySet[User], term: str, page: PageRequest
+    ) -> QuerySet[Any]:
+        if term.startswith("@"):
+            return super().search(request, rows, term, page)
+        if "@" in term and rank(request) == Rank.ADMINISTRATOR:
+            return rows.filter(email=term.lower())
+        return finding.find_members(rows, term)
+
+    def details(self, request: HttpRequest, row: User) -> dict[str, Any]:
+        return {
+            "title": f"@{row.username}",
+            "email": row.email if rank(request) == Rank.ADMINISTRATOR else "",
+            "record": desk.record(row) if self.reaches(request, row) else None,
+        }

@@ -1,0 +1,146 @@
+"""Tweets and comments, whoever may see them on the site."""
+
+from typing import Any, Final
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.viewers import Viewer
+from apps.comments.models import Comment
+from apps.core.paging import PageRequest
+from apps.moderation import desk, finding, services
+from apps.moderation.admin import forms
+from apps.moderation.admin.acts import Act
+from apps.moderation.admin.base import DeskAdmin
+from apps.moderation.admin.lists import tabs
+from apps.moderation.admin.tools import clean_up_act
+from apps.moderation.models import Measure, Sanction, SweptPost
+from apps.moderation.targets import Target
+from apps.moderation.templatetags.desk import ago, badges, desk_url, member_link
+from apps.tweets.models import Tweet
+
+
+def _call(service: Any, measure: Measure) -> Any:
+    def run(actor: Viewer, post: Tweet | Comment, reason: str) -> None:
+        service(actor=actor, target=Target.of(post), measure=measure, reason=reason)
+
+    return run
+
+
+def _under(measure: Measure) -> QuerySet[Any]:
+    return Sanction.objects.filter(measure=measure, lifted_at=None).values("post_id")
+
+
+# The posts' own marks have no index, so these go by what the desk recorded.
+TABS: Final = {
+    "all": (_("All"), Q()),
+    "removed": (_("Removed"), Q(id__in=_under(Measure.REMOVAL))),
+    "swept": (_("Removed as spam"), Q(id__in=SweptPost.objects.values("post_id"))),
+}
+
+
+class PostAdmin(DeskAdmin):
+    section = "content"
+    page = "post"
+    member_path = "author"
+    list_display = ["content", "by", "when"]
+    list_select_related = ["author"]
+    search_fields = ["text"]
+    acts = [
+        Act(
+            "remove",
+            _("Remove"),
+            _("Hides it from everyone. Its author is told, and it can be restored."),
+            forms.SanctionForm,
+            _call(services.sanction, Measure.REMOVAL),
+            suits=lambda post: not post.removed_at and not post.deleted_at,
+            harsh=True,
+        ),
+        Act(
+            "restore",
+            _("Restore"),
+            _("Shows it again, with its likes and comments."),
+            forms.UndoForm,
+            _call(services.undo, Measure.REMOVAL),
+            suits=lambda post: post.removed_at and not post.deleted_at,
+        ),
+        clean_up_act(suits=lambda post: not post.author.is_staff),
+    ]
+
+    @admin.display(description=_("text"))
+    def content(self, post: Tweet | Comment) -> str:
+        text = Truncator(post.text).chars(280) or _("(no text)")
+        link = '<a class="excerpt" href="{}" dir="auto">{}</a> {}'
+        return format_html(link, desk_url(post), text, badges(post))
+
+    @admin.display(description=_("author"))
+    def by(self, post: Tweet | Comment) -> str:
+        return format_html("{} {}", member_link(post.author), badges(post.author))
+
+    @admin.display(description=_("posted"))
+    def when(self, post: Tweet | Comment) -> str:
+        return ago(post.created_at)
+
+    def search(
+        self, request: HttpRequest, rows: QuerySet[Any], term: str, page: PageRequest
+    ) -> QuerySet[Any]:
+        if term.startswith("@") and " " not in term:
+            return super().search(request, rows, term, page)
+        # An id, or the address of the post's page.
+        last = term.rstrip("/").rpartition("/")[2]
+        if last.isdecimal() and (post := rows.filter(id=int(last))).exists():
+            return post
+        return self.search_text(rows, term, page)
+
+    def search_text(self, rows: QuerySet[Any], term: str, page: PageRequest) -> QuerySet[Any]:
+        raise NotImplementedError
+
+    def details(self, request: HttpRequest, row: Tweet | Comment) -> dict[str, Any]:
+        return {
+            "title": _("%(kind)s by @%(name)s")
+            % {"kind": self.opts.verbose_name.capitalize(), "name": row.author.username},
+            "thread": desk.in_context(row),
+            "record": desk.record(row.author) if self.reaches(request, row) else None,
+        }
+
+
+class TweetAdmin(PostAdmin):
+    list_filter = [tabs("show", **TABS, locked=(_("Locked"), Q(id__in=_under(Measure.LOCK))))]
+    search_help_text = _("Words, an @author, or a tweet’s address")
+    acts = [
+        Act(
+            "lock",
+            _("Lock the thread"),
+            _("Nobody can add a comment, and those already made stay. Its author is told."),
+            forms.SanctionForm,
+            _call(services.sanction, Measure.LOCK),
+            suits=lambda tweet: not tweet.locked_by_moderator and not tweet.deleted_at,
+        ),
+        Act(
+            "unlock",
+            _("Unlock the thread"),
+            _("A lock that its author set stays."),
+            forms.UndoForm,
+            _call(services.undo, Measure.LOCK),
+            suits=lambda tweet: tweet.locked_by_moderator,
+        ),
+        *PostAdmin.acts,
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Tweet]:
+        return super().get_queryset(request).filter(retweet_of=None)
+
+    def search_text(self, rows: QuerySet[Any], term: str, page: PageRequest) -> QuerySet[Any]:
+        return finding.find_tweets(rows, term, page)
+
+
+class CommentAdmin(PostAdmin):
+    list_filter = [tabs("show", **TABS)]
+    search_help_text = _("Text in the newest 50,000, an @author, or a comment’s address")
+
+    def search_text(self, rows: QuerySet[Any], term: str, page: PageRequest) -> QuerySet[Any]:
+        return finding.find_comments(rows, term)

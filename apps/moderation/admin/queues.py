@@ -1,0 +1,225 @@
+"""Reports and appeals: oldest first, one screen to decide, and then the next."""
+
+from typing import Any, Final
+
+from django.contrib import admin, messages
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.html import format_html
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from apps.core.errors import DomainError, Invalid
+from apps.moderation import desk, services
+from apps.moderation.admin import forms
+from apps.moderation.admin.acts import Act, actor_of, add_error
+from apps.moderation.admin.base import CaseworkAdmin
+from apps.moderation.admin.lists import tabs
+from apps.moderation.models import (
+    SNAPSHOT_LIFETIME,
+    Appeal,
+    Case,
+    Category,
+    Outcome,
+    Report,
+    Snapshot,
+    Verdict,
+)
+from apps.moderation.targets import Target
+from apps.moderation.templatetags.desk import ago, badges, desk_url, member_link, pills
+
+MOST_REPORTS_SHOWN: Final = 50
+
+
+class QueueAdmin(CaseworkAdmin):
+    section = "queues"
+    search_fields = ["id"]
+    search_help_text = _("The @username of the member concerned")
+    # What marks a row as waiting, and the form that decides it.
+    waiting: Q
+    decision_form: type[forms.PlainForm]
+
+    def get_ordering(self, request: HttpRequest) -> list[Any]:
+        return ["-pk" if request.GET.get("show") == "decided" else "pk"]
+
+    def queue(self, request: HttpRequest) -> QuerySet[Any]:
+        return self.get_queryset(request).filter(self.waiting).order_by("pk")
+
+    def next_url(self, request: HttpRequest, row: Any) -> str:
+        others = self.queue(request).exclude(pk=row.pk)
+        following = others.filter(pk__gt=row.pk).first() or others.first()
+        return desk_url(following) if following else self.url("changelist")
+
+    def respond(self, request: HttpRequest, row: Any) -> HttpResponse:
+        form = self.decision_form(request.POST or None)
+        if form.is_valid():
+            try:
+                messages.success(request, self.decide(request, row, form))
+                return redirect(self.next_url(request, row))
+            except DomainError as error:
+                add_error(form, error)
+                row.refresh_from_db()
+        return self.show(request, row, form=form, next_url=self.next_url(request, row))
+
+    def decide(self, request: HttpRequest, row: Any, form: Any) -> str:
+        """Call the service, and say what was done."""
+        raise NotImplementedError
+
+
+def _subject(target: Target, case: Case | None) -> dict[str, Any]:
+    """What was reported or sanctioned: as it is, and as it was if that differs."""
+    post = target.post() if target.post_id else None
+    snapshots = list(case.snapshots.order_by("-id")) if case else []
+    return {
+        "thread": post and desk.in_context(post),
+        "snapshots": snapshots if post is None or post.deleted_at else [],
+        "snapshot_days": SNAPSHOT_LIFETIME.days,
+    }
+
+
+class CaseAdmin(QueueAdmin):
+    page = "case"
+    member_path = "member"
+    waiting = Q(outcome=Outcome.OPEN)
+    decision_form = forms.DecisionForm
+    empty_text = _("No reports are waiting.")
+    list_display = ["content", "about", "why", "when"]
+    list_select_related = ["member"]
+    list_filter = [tabs("show", open=(_("Open"), waiting), decided=(_("Decided"), ~waiting))]
+    acts = [
+        Act(
+            "dismiss",
+            _("Dismiss"),
+            _("Those who reported these hear that no rule was broken."),
+            forms.RemarkForm,
+            lambda actor, case, reason: services.dismiss(
+                actor=actor, case_id=case.id, reason=reason
+            ),
+            suits=lambda case: False,  # Its page has the full form.
+        ),
+        Act(
+            "reopen",
+            _("Reopen"),
+            _("Puts it back in the queue, and accepts reports again. Its sanctions stay."),
+            forms.RemarkForm,
+            lambda actor, case, reason: services.reopen(
+                actor=actor, case_id=case.id, reason=reason
+            ),
+            suits=lambda case: case.outcome != Outcome.OPEN,
+        ),
+    ]
+
+    def tile(self, request: HttpRequest) -> desk.Tile:
+        cases = super().get_queryset(request).filter(self.waiting)
+        return desk.Tile.of(_("Open reports"), cases, "opened_at")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
+        reports = Report.objects.filter(case=OuterRef("pk"))
+        by_members = reports.exclude(reporter=None)
+        snapshots = Snapshot.objects.filter(case=OuterRef("pk")).order_by("-id")
+        return (
+            super()
+            .get_queryset(request)
+            .annotate(
+                report_count=Subquery(reports.values("case").annotate(n=Count("id")).values("n")),
+                categories=ArraySubquery(by_members.values("category").distinct()),
+                flagged=Subquery(reports.filter(reporter=None).values("note")),
+                excerpt=Subquery(snapshots.values("text")[:1]),
+            )
+        )
+
+    @admin.display(description=_("reported"))
+    def content(self, case: Any) -> str:
+        text = Truncator(case.excerpt or "").chars(200) or _("(no text)")
+        state = "" if case.outcome == Outcome.OPEN else badges(case)
+        link = '<a class="excerpt" href="{}" dir="auto">{}</a> {}'
+        return format_html(link, desk_url(case), text, state)
+
+    @admin.display(description=_("about"))
+    def about(self, case: Case) -> str:
+        return format_html("{} · {}", case.get_kind_display(), member_link(case.member))
+
+    @admin.display(description=_("reports"))
+    def why(self, case: Any) -> str:
+        labels = [("plain", Category(category).label) for category in case.categories]
+        flagged = [("info", _("Filter"))] if case.flagged else []
+        return format_html("<b>{}</b> {}", case.report_count or 0, pills(*labels, *flagged))
+
+    @admin.display(description=_("opened"))
+    def when(self, case: Case) -> str:
+        return ago(case.opened_at)
+
+    def details(self, request: HttpRequest, row: Case) -> dict[str, Any]:
+        title = _("Reported %(kind)s") % {"kind": row.get_kind_display().lower()}
+        reports = row.reports.select_related("reporter").order_by("id")
+        return _subject(Target.of(row), row) | {
+            "title": title,
+            "reports": reports[:MOST_REPORTS_SHOWN],
+            "record": desk.record(row.member),
+        }
+
+    def decide(self, request: HttpRequest, row: Case, form: forms.DecisionForm) -> str:
+        actor, reason = actor_of(request), form.cleaned_data["reason"]
+        button, measures = request.POST.get("decision"), form.measures()
+        if button in ("dismiss", "stop"):
+            if measures:
+                raise Invalid("", _("You chose an action and then pressed Dismiss. Pick one."))
+            services.dismiss(
+                actor=actor, case_id=row.id, reason=reason, stop_repeats=button == "stop"
+            )
+            return _("Dismissed the report about @%(name)s.") % {"name": row.member.username}
+        term = form.cleaned_data["term"]
+        services.decide(actor=actor, case_id=row.id, measures=measures, reason=reason, term=term)
+        return _("Upheld the report about @%(name)s.") % {"name": row.member.username}
+
+
+class AppealAdmin(QueueAdmin):
+    page = "appeal"
+    member_path = "sanction__member"
+    waiting = Q(verdict=Verdict.OPEN)
+    decision_form = forms.VerdictForm
+    empty_text = _("No appeals are waiting.")
+    list_display = ["content", "against", "when"]
+    list_select_related = ["sanction__member"]
+    list_filter = [tabs("show", open=(_("Open"), waiting), decided=(_("Decided"), ~waiting))]
+
+    def tile(self, request: HttpRequest) -> desk.Tile:
+        return desk.Tile.of(_("Open appeals"), self.queue(request), "created_at")
+
+    @admin.display(description=_("appeal"))
+    def content(self, appeal: Appeal) -> str:
+        state = "" if appeal.verdict == Verdict.OPEN else badges(appeal)
+        link = '<a class="excerpt" href="{}" dir="auto">{}</a> {}'
+        return format_html(link, desk_url(appeal), Truncator(appeal.text).chars(200), state)
+
+    @admin.display(description=_("against"))
+    def against(self, appeal: Appeal) -> str:
+        sanction = appeal.sanction
+        return format_html("{} · {}", sanction.get_measure_display(), member_link(sanction.member))
+
+    @admin.display(description=_("sent"))
+    def when(self, appeal: Appeal) -> str:
+        return ago(appeal.created_at)
+
+    def details(self, request: HttpRequest, row: Appeal) -> dict[str, Any]:
+        sanction = row.sanction
+        return _subject(Target.of(sanction), sanction.case) | {
+            "title": _("Appeal by @%(name)s") % {"name": sanction.member.username},
+            "sanction": sanction,
+            "record": desk.record(sanction.member),
+        }
+
+    def decide(self, request: HttpRequest, row: Appeal, form: forms.VerdictForm) -> str:
+        grant = request.POST.get("decision") == "grant"
+        answer = form.cleaned_data["answer"]
+        services.decide_appeal(
+            actor=actor_of(request), appeal_id=row.id, grant=grant, answer=answer
+        )
+        said = (
+            _("Granted the appeal by @%(name)s.")
+            if grant
+            else _("Refused the appeal by @%(name)s.")
+        )
+        return said % {"name": row.sanction.member.username}

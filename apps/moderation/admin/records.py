@@ -1,0 +1,154 @@
+"""Sanctions, the log, and background jobs."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from apps.core.models import Job
+from apps.core.paging import PageRequest
+from apps.moderation import desk, services
+from apps.moderation.admin import forms
+from apps.moderation.admin.acts import Act
+from apps.moderation.admin.base import CaseworkAdmin, DeskAdmin, ids_named
+from apps.moderation.admin.lists import tabs
+from apps.moderation.models import IN_FORCE, LogEntry, Sanction
+from apps.moderation.rights import Rank
+from apps.moderation.targets import Target
+from apps.moderation.templatetags.desk import ago, badges, desk_url, member_link, pills, post_link
+
+
+class SanctionAdmin(CaseworkAdmin):
+    section = "content"
+    page = "sanction"
+    member_path = "member"
+    list_display = ["what", "against", "why", "when"]
+    list_select_related = ["member"]
+    list_filter = [tabs("show", all=(_("All"), Q()), in_force=(_("In force"), IN_FORCE))]
+    search_fields = ["member"]
+    search_help_text = _("The @username of the member concerned")
+    acts = [
+        Act(
+            "lift",
+            _("Lift"),
+            _("Undoes it at once, and tells the member. Their other sanctions stay."),
+            forms.UndoForm,
+            lambda actor, sanction, reason: services.lift(
+                actor=actor, sanction_id=sanction.id, reason=reason
+            ),
+            suits=lambda sanction: not sanction.lifted_at,
+        )
+    ]
+
+    @admin.display(description=_("sanction"))
+    def what(self, sanction: Sanction) -> str:
+        label = sanction.get_measure_display()
+        return format_html('<a href="{}">{}</a> {}', desk_url(sanction), label, badges(sanction))
+
+    @admin.display(description=_("against"))
+    def against(self, sanction: Sanction) -> str:
+        return _about(sanction)
+
+    @admin.display(description=_("reason"))
+    def why(self, sanction: Sanction) -> str:
+        return Truncator(sanction.reason).chars(200)
+
+    @admin.display(description=_("when"))
+    def when(self, sanction: Sanction) -> str:
+        return ago(sanction.created_at)
+
+    def details(self, request: HttpRequest, row: Sanction) -> dict[str, Any]:
+        return {
+            "sanction": row,
+            "thread": row.post_id and desk.in_context(Target.of(row).post()),
+            "record": desk.record(row.member),
+        }
+
+
+class LogAdmin(DeskAdmin):
+    section = "tools"
+    empty_text = _("Everything that staff do here will be recorded on this page.")
+    list_display = ["when", "by", "deed", "about", "why"]
+    list_select_related = ["moderator", "member"]
+    search_fields = ["member"]
+    search_help_text = _("The @username of a moderator or a member")
+
+    @admin.display(description=_("when"))
+    def when(self, entry: LogEntry) -> str:
+        return ago(entry.created_at)
+
+    @admin.display(description=_("who"))
+    def by(self, entry: LogEntry) -> str:
+        return member_link(entry.moderator)
+
+    @admin.display(description=_("about"))
+    def about(self, entry: LogEntry) -> str:
+        return _about(entry)
+
+    @admin.display(description=_("reason"))
+    def why(self, entry: LogEntry) -> str:
+        return format_html('<bdi>{}</bdi> <bdi class="quiet">{}</bdi>', entry.reason, entry.detail)
+
+    def search(
+        self, request: HttpRequest, rows: QuerySet[LogEntry], term: str, page: PageRequest
+    ) -> QuerySet[Any]:
+        named = ids_named(term)
+        return rows.filter(Q(member__in=named) | Q(moderator__in=named))
+
+
+class JobAdmin(DeskAdmin):
+    least_rank = Rank.ADMINISTRATOR
+    page = "job"
+    empty_text = _("No jobs here: the workers are keeping up.")
+    list_display = ["name", "queue", "attempts", "last_error", "when"]
+    list_filter = [
+        tabs(
+            "show",
+            all=(_("All"), Q()),
+            parked=(_("Parked"), ~Q(parked_at=None)),
+            waiting=(_("Waiting"), Q(parked_at=None)),
+        )
+    ]
+    ordering = ["pk"]
+    acts = [
+        Act(
+            "retry",
+            _("Retry"),
+            _("A worker runs it again within seconds. Mend the cause first."),
+            forms.PlainForm,
+            lambda actor, job: services.retry_job(actor=actor, job_id=job.id),
+            suits=lambda job: job.parked_at,
+        )
+    ]
+
+    def tile(self, request: HttpRequest) -> desk.Tile:
+        return desk.Tile.of(_("Parked jobs"), Job.objects.exclude(parked_at=None), "parked_at")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
+        """A mail's arguments hold reset links, so they are not even loaded."""
+        return super().get_queryset(request).defer("arguments", "key")
+
+    @admin.display(description=_("task"))
+    def name(self, job: Job) -> str:
+        state = pills(("bad", _("Parked"))) if job.parked_at else ""
+        return format_html('<a href="{}">{}</a> {}', desk_url(job), job.task, state)
+
+    @admin.display(description=_("error"))
+    def last_error(self, job: Job) -> str:
+        return Truncator(job.error.strip().rpartition("\n")[2]).chars(200)
+
+    @admin.display(description=_("created"))
+    def when(self, job: Job) -> str:
+        return ago(job.created_at)
+
+    def details(self, request: HttpRequest, row: Job) -> dict[str, Any]:
+        return {"title": row.task}
+
+
+def _about(row: Sanction | LogEntry) -> str:
+    member = member_link(row.member)
+    return format_html("{} · {}", post_link(row), member) if row.post_id else member

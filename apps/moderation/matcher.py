@@ -1,0 +1,83 @@
+"""The word and link-domain filter, compiled for quick look-ups."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Final
+from uuid import UUID
+
+import regex
+
+from apps.core.sql import Statement
+from apps.core.text import fold
+from apps.core.text.links import find_links
+from apps.moderation.models import FilterRule
+
+# A zero-width character inside a word must not get it past the filter.
+_INVISIBLE: Final = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+# Where words are not set apart, each letter is a token, so a rule matches inside a longer run.
+_UNSPACED: Final = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}ー"
+_TOKEN: Final = regex.compile(
+    rf"[{_UNSPACED}\p{{S}}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+", regex.V1
+)
+_HOST: Final = regex.compile(r"(?:https?://)?(?:[^/?#]*@)?([^:/?#]*)", regex.IGNORECASE)
+
+_VERSION = Statement("SELECT version FROM moderation_filterversion WHERE id = 1")
+
+
+def tokens_of(text: str) -> list[str]:
+    return _TOKEN.findall(fold(_INVISIBLE.sub("", text)))
+
+
+def host_of(link: str) -> str:
+    """The host as DNS spells it, so that a domain matches in Unicode and in Punycode alike."""
+    host = unicodedata.normalize("NFKC", _HOST.findall(link)[0]).lower().strip(".")
+    with suppress(UnicodeError):
+        host = host.encode("idna").decode()
+    return host
+
+
+class Matcher:
+    """Its cost grows with the text, and not with the number of rules."""
+
+    def __init__(self, rules: Iterable[FilterRule]) -> None:
+        self._domains: dict[str, FilterRule] = {}
+        self._by_first_token: dict[str, list[tuple[list[str], FilterRule]]] = defaultdict(list)
+        for rule in rules:
+            if rule.scope == FilterRule.Scope.DOMAIN:
+                self._domains[rule.pattern] = rule
+            elif phrase := tokens_of(rule.pattern):
+                self._by_first_token[phrase[0]].append((phrase, rule))
+
+    def match(self, text: str) -> FilterRule | None:
+        """The rule that `text` breaks. One that refuses comes before one that flags."""
+        broken = [*self._words_in(text), *self._domains_in(text)]
+        return max(broken, key=lambda rule: rule.effect == FilterRule.Effect.REFUSE, default=None)
+
+    def _words_in(self, text: str) -> Iterator[FilterRule]:
+        tokens = tokens_of(text) if self._by_first_token else []
+        for start, token in enumerate(tokens):
+            for phrase, rule in self._by_first_token.get(token, ()):
+                if tokens[start : start + len(phrase)] == phrase:
+                    yield rule
+
+    def _domains_in(self, text: str) -> Iterator[FilterRule]:
+        for start, end in find_links(text) if self._domains else ():
+            host = host_of(text[start:end])
+            while host:
+                if host in self._domains:
+                    yield self._domains[host]
+                host = host.partition(".")[2]
+
+
+def current_matcher() -> Matcher:
+    """One statement. An import calls this once, and then `match` for each text."""
+    row = _VERSION.row()
+    return _compiled(row[0] if row else None)
+
+
+@lru_cache(maxsize=1)
+def _compiled(version: UUID | None) -> Matcher:
+    return Matcher(FilterRule.objects.all() if version else [])

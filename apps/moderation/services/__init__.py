@@ -1,0 +1,31 @@
+"""Every act at the desk checks the actor's rights, and writes the log, in its own transaction."""
+
+from apps.moderation.services.appeals import appeal, decide_appeal
+from apps.moderation.services.decisions import decide, dismiss, reopen
+from apps.moderation.services.filtering import add_rules, drop_rule
+from apps.moderation.services.jobs import retry_job
+from apps.moderation.services.members import add_note, edit_profile, set_active, set_moderator
+from apps.moderation.services.reports import report
+from apps.moderation.services.sanctions import lift, sanction, undo
+from apps.moderation.services.waves import clean_up, undo_clean_up
+
+__all__ = [
+    "add_note",
+    "add_rules",
+    "appeal",
+    "clean_up",
+    "decide",
+    "decide_appeal",
+    "dismiss",
+    "drop_rule",
+    "edit_profile",
+    "lift",
+    "reopen",
+    "report",
+    "retry_job",
+    "sanction",
+    "set_active",
+    "set_moderator",
+    "undo",
+    "undo_clean_up",
+]

@@ -1,0 +1,48 @@
+from typing import Final
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.accounts.viewers import Viewer
+from apps.core.errors import Conflict, NotFound
+from apps.core.limits import Limit
+from apps.moderation import rights
+from apps.moderation.models import MAX_NOTE_LENGTH, Appeal, Sanction, Verdict
+from apps.moderation.services import sanctions
+from apps.moderation.services.steps import clean_prose, take_turn
+
+APPEALS: Final = Limit("appeal", 30, seconds=3600)
+
+
+@transaction.atomic
+def appeal(*, actor: Viewer, sanction_id: int, text: str) -> int:
+    """Contest a sanction, once. Suspended members need this, so it passes no `allow_write`."""
+    APPEALS.spend(actor.id)
+    take_turn(actor.id)
+    sanction = Sanction.objects.filter(id=sanction_id, member_id=actor.id).first()
+    if sanction is None:
+        raise NotFound
+    if Appeal.objects.filter(sanction=sanction).exists():
+        raise Conflict(_("You have already appealed this decision."))
+    if sanction.lifted_at:
+        raise Conflict(_("This decision has already been reversed."))
+    text = clean_prose(text, field="text", limit=MAX_NOTE_LENGTH)
+    return Appeal.objects.create(sanction=sanction, text=text).id
+
+
+@transaction.atomic
+def decide_appeal(*, actor: Viewer, appeal_id: int, grant: bool, answer: str = "") -> None:
+    """Granting it lifts the sanction. A refusal needs an answer."""
+    found = Appeal.objects.filter(id=appeal_id).select_related("sanction").first()
+    if found is None:
+        raise NotFound
+    take_turn(found.sanction.member_id)
+    rights.require(actor.id, over=found.sanction.member_id)
+    found.refresh_from_db()
+    if found.verdict != Verdict.OPEN:
+        raise Conflict(_("This appeal has already been decided, so nothing was changed."))
+    answer = clean_prose(answer, field="answer", required=not grant)
+    if grant:
+        sanctions.withdraw(found.sanction, actor.id, answer)
+    else:
+        sanctions.close_appeal(found, actor.id, Verdict.REFUSED, answer)

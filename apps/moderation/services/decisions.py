@@ -1,0 +1,98 @@
+"""Deciding the reports on one target."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import timedelta
+from typing import Final
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from apps.accounts.viewers import Viewer
+from apps.comments.models import Comment
+from apps.core.errors import Conflict, Invalid, NotFound
+from apps.moderation import rights
+from apps.moderation.models import Case, Deed, Kind, Measure, Outcome
+from apps.moderation.services import sanctions
+from apps.moderation.services.steps import clean_prose, log, take_turn
+from apps.moderation.targets import Target
+
+# A post never changes, so it can be cleared for good. An account can go bad tomorrow.
+ACCOUNT_QUIET: Final = timedelta(days=30)
+
+
+@transaction.atomic
+def decide(
+    *,
+    actor: Viewer,
+    case_id: int,
+    measures: Collection[str],
+    reason: str,
+    term: timedelta | None = None,
+) -> None:
+    """Uphold the reports, with all of `measures` or none. Locking a comment locks its thread."""
+    target = thread = Target.of(_find(case_id))
+    if Measure.LOCK in measures and isinstance(post := target.post(), Comment):
+        thread = Target.of(post.tweet)
+    take_turn(target.member_id, thread.member_id)
+    case = _open_case(actor, case_id)
+    if not measures:
+        raise Invalid("measures", _("Choose what to do, or dismiss the report."))
+    # In the order of `Measure`, posts come before the member, as their row locks must.
+    for measure in sorted(set(measures), key=_position):
+        about = thread if measure == Measure.LOCK else target
+        with suppress(Conflict):  # Already removed, locked or deleted: the report still holds.
+            sanctions.impose(actor, about, measure, reason, term, case=case)
+    sanctions.close_cases(Case.objects.filter(id=case_id), actor.id)
+    log(actor.id, Deed.UPHOLD, target, reason=clean_prose(reason))
+
+
+@transaction.atomic
+def dismiss(*, actor: Viewer, case_id: int, reason: str = "", stop_repeats: bool = False) -> None:
+    take_turn(_find(case_id).member_id)
+    case = _open_case(actor, case_id)
+    reason = clean_prose(reason, required=False)
+    sanctions.close_cases(Case.objects.filter(id=case_id), actor.id, Outcome.DISMISSED)
+    if stop_repeats:
+        is_account = case.kind == Kind.ACCOUNT
+        case.quiet_until = timezone.now() + ACCOUNT_QUIET if is_account else sanctions.FOR_GOOD
+        case.save(update_fields=["quiet_until"])
+    detail = _("Repeat reports are stopped.") if stop_repeats else ""
+    log(actor.id, Deed.DISMISS, Target.of(case), reason=reason, detail=detail)
+
+
+@transaction.atomic
+def reopen(*, actor: Viewer, case_id: int, reason: str = "") -> None:
+    """Put a decided case back in the queue. Its sanctions stay until they are lifted."""
+    target = Target.of(_find(case_id))
+    take_turn(target.member_id)
+    rights.require(actor.id, over=target.member_id)
+    cases = Case.objects.filter(**target._asdict())
+    if cases.filter(outcome=Outcome.OPEN).exists():
+        raise Conflict(_("A report on this is already in the queue."))
+    cases.update(quiet_until=None)
+    cases.filter(id=case_id).update(outcome=Outcome.OPEN, moderator=None, decided_at=None)
+    log(actor.id, Deed.REOPEN, target, reason=clean_prose(reason, required=False))
+
+
+def _find(case_id: int) -> Case:
+    case = Case.objects.filter(id=case_id).first()
+    if case is None:
+        raise NotFound
+    return case
+
+
+def _open_case(actor: Viewer, case_id: int) -> Case:
+    """Read after taking the turn, so that the second of two moderators finds it decided."""
+    case = _find(case_id)
+    rights.require(actor.id, over=case.member_id)
+    if case.outcome != Outcome.OPEN:
+        raise Conflict(_("This report has already been decided, so nothing was changed."))
+    return case
+
+
+def _position(measure: str) -> int:
+    if measure not in Measure.values:
+        raise Invalid("measures", _("That cannot be done to this."))
+    return Measure.values.index(measure)

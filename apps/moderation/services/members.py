@@ -1,0 +1,90 @@
+"""What the desk does to an account, other than sanctions."""
+
+from typing import Final, Unpack
+
+from django.contrib.auth.models import Group
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.accounts import services as accounts
+from apps.accounts.models import User
+from apps.accounts.services.profiles import ProfileChanges
+from apps.accounts.viewers import Viewer
+from apps.core.errors import Conflict
+from apps.moderation import rights
+from apps.moderation.models import MAX_NOTE_LENGTH, Deed, Note
+from apps.moderation.rights import Rank
+from apps.moderation.services.steps import clean_prose, log, take_turn
+from apps.moderation.targets import Target
+
+PROFILE_FIELDS: Final = ("username", "display_name", "bio", "link", "avatar", "banner")
+
+
+@transaction.atomic
+def add_note(*, actor: Viewer, member_id: int, text: str) -> None:
+    rights.require(actor.id, over=member_id)
+    text = clean_prose(text, field="text", limit=MAX_NOTE_LENGTH)
+    Note.objects.create(member_id=member_id, moderator_id=actor.id, text=text)
+    log(actor.id, Deed.NOTE, Target.account(member_id))
+
+
+@transaction.atomic
+def edit_profile(
+    *,
+    actor: Viewer,
+    member_id: int,
+    reason: str,
+    username: str | None = None,
+    clear_avatar: bool = False,
+    clear_banner: bool = False,
+    **changes: Unpack[ProfileChanges],
+) -> None:
+    take_turn(member_id)
+    rights.require(actor.id, over=member_id)
+    reason = clean_prose(reason)
+    profile = User.objects.filter(id=member_id).values(*PROFILE_FIELDS)
+    before = dict(profile.get())
+    if username not in (None, before["username"]):
+        accounts.rename(user_id=member_id, username=str(username))
+    accounts.edit_profile(user_id=member_id, **changes)
+    if clear_avatar:
+        accounts.clear_picture(user_id=member_id, kind="avatar")
+    if clear_banner:
+        accounts.clear_picture(user_id=member_id, kind="banner")
+    # The log can never be erased, so it names the fields and holds nothing that they said.
+    changed = ", ".join(name for name, value in profile.get().items() if value != before[name])
+    if not changed:
+        raise Conflict(_("Nothing was changed."))
+    log(actor.id, Deed.EDIT_PROFILE, Target.account(member_id), reason=reason, detail=changed)
+
+
+@transaction.atomic
+def set_active(*, actor: Viewer, member_id: int, active: bool, reason: str) -> None:
+    """Close an account, say of someone who left the company. Unlike a suspension, no appeal."""
+    take_turn(member_id)
+    rights.require(actor.id, Rank.ADMINISTRATOR, over=member_id)
+    rights.refuse_lockout(actor.id, member_id)
+    reason = clean_prose(reason)
+    if User.objects.filter(id=member_id, is_active=active).exists():
+        raise Conflict(_("That has already been done."))
+    accounts.set_active(user_id=member_id, active=active)
+    deed = Deed.REACTIVATE if active else Deed.DEACTIVATE
+    log(actor.id, deed, Target.account(member_id), reason=reason)
+
+
+@transaction.atomic
+def set_moderator(*, actor: Viewer, member_id: int, moderator: bool, reason: str = "") -> None:
+    """Appoint or dismiss: the group and the key to the admin go together."""
+    take_turn(member_id)
+    rights.require(actor.id, Rank.ADMINISTRATOR, over=member_id)
+    reason = clean_prose(reason, required=False)
+    member = User.objects.get(id=member_id)
+    if member.is_superuser:
+        raise Conflict(_("An administrator already has every right."))
+    group = Group.objects.get(name=rights.MODERATOR_GROUP)
+    if member.is_staff == member.groups.contains(group) == moderator:
+        raise Conflict(_("That has already been done."))
+    User.objects.filter(id=member_id).update(is_staff=moderator)
+    (member.groups.add if moderator else member.groups.remove)(group)
+    deed = Deed.APPOINT if moderator else Deed.DISMISS_MODERATOR
+    log(actor.id, deed, Target.account(member_id), reason=reason)

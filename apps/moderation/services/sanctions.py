@@ -1,0 +1,198 @@
+"""Imposing sanctions and lifting them. What reads honour is derived from those in force."""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any, Final
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from apps.accounts.models import User
+from apps.accounts.viewers import Viewer
+from apps.comments.services import remove_comment, restore_comment, set_locked_by_moderator
+from apps.core import outbox
+from apps.core.errors import Conflict, Invalid, NotFound
+from apps.moderation import notices, rights
+from apps.moderation.models import (
+    IN_FORCE,
+    Appeal,
+    Case,
+    Deed,
+    Kind,
+    Measure,
+    Outcome,
+    Sanction,
+    SweptPost,
+    Verdict,
+)
+from apps.moderation.services.steps import clean_prose, log, take_turn
+from apps.moderation.targets import Target
+from apps.tweets.services import remove_tweet, restore_tweet
+
+FOR_GOOD: Final = datetime(9000, 1, 1, tzinfo=UTC)
+LONGEST_TERM: Final = timedelta(days=3650)
+
+# The measures that can be timed, and the member's column that reads compare with the clock.
+RESTRICTIONS: Final[dict[str, str]] = {
+    Measure.READ_ONLY: "read_only_until",
+    Measure.SUSPENSION: "suspended_until",
+}
+
+
+@transaction.atomic
+def sanction(
+    *, actor: Viewer, target: Target, measure: str, reason: str, term: timedelta | None = None
+) -> Sanction:
+    """Act outside the queue. Removing a post also answers the open reports on it."""
+    take_turn(target.member_id)
+    imposed = impose(actor, target, measure, reason, term)
+    if measure == Measure.REMOVAL:
+        close_cases(Case.objects.filter(**target._asdict()), actor.id)
+    return imposed
+
+
+@transaction.atomic
+def lift(*, actor: Viewer, sanction_id: int, reason: str = "") -> None:
+    """Undo a sanction, and with that grant its open appeal. The member's others stay in force."""
+    found = Sanction.objects.filter(id=sanction_id).first()
+    if found is None:
+        raise NotFound
+    take_turn(found.member_id)
+    rights.require(actor.id, over=found.member_id)
+    found.refresh_from_db()
+    if found.lifted_at:
+        raise Conflict(_("This sanction has already been lifted."))
+    withdraw(found, actor.id, clean_prose(reason, required=False))
+
+
+@transaction.atomic
+def undo(*, actor: Viewer, target: Target, measure: str, reason: str = "") -> None:
+    """Restore a post (REMOVAL) or unlock a thread (LOCK)."""
+    take_turn(target.member_id)
+    rights.require(actor.id, over=target.member_id)
+    reason = clean_prose(reason, required=False)
+    _check_fit(target, measure)
+    if imposed := _standing(target, measure).first():
+        withdraw(imposed, actor.id, reason)
+    elif _mark(target, measure, False):
+        log(actor.id, _undoing(measure), target, reason=reason)
+    else:
+        raise Conflict(_("There is nothing to undo."))
+
+
+def impose(
+    actor: Viewer, target: Target, measure: str, reason: str, term: timedelta | None, **links: Any
+) -> Sanction:
+    """Check and record a sanction. The caller has taken the member's turn."""
+    rights.require(actor.id, over=target.member_id)
+    reason = clean_prose(reason)
+    _check_fit(target, measure)
+    until = None
+    if measure in RESTRICTIONS:
+        rights.refuse_lockout(actor.id, target.member_id)
+        if term is not None and not timedelta(0) < term <= LONGEST_TERM:
+            message = _("A timed sanction lasts %(days)d days at most.")
+            raise Invalid("term", message % {"days": LONGEST_TERM.days})
+        until = timezone.now() + term if term else None
+    elif measure != Measure.WARNING:
+        if _standing(target, measure).exists():
+            raise Conflict(_("That has already been done."))
+        if target.post().deleted_at:
+            raise Conflict(_("Its author has deleted it."))
+        _mark(target, measure, True)
+    return record(actor.id, target, measure, reason, until=until, **links)
+
+
+def record(
+    moderator_id: int | None, target: Target, measure: str, reason: str, **more: Any
+) -> Sanction:
+    imposed = Sanction.objects.create(
+        moderator_id=moderator_id, measure=measure, reason=reason, **target._asdict(), **more
+    )
+    _settle(imposed)
+    log(moderator_id, measure, target, reason=reason, detail=notices.term(imposed))
+    notices.tell_of_sanction(imposed)
+    return imposed
+
+
+def withdraw(imposed: Sanction, moderator_id: int | None, reason: str) -> None:
+    """The caller has taken the member's turn, and checked the moderator's rights."""
+    imposed.lifted_at = timezone.now()
+    imposed.save(update_fields=["lifted_at"])
+    target = Target.of(imposed)
+    if imposed.measure in (Measure.REMOVAL, Measure.LOCK):
+        with suppress(NotFound):  # Its author has deleted it since.
+            _mark(target, imposed.measure, False)
+    _settle(imposed)
+    deed = _undoing(imposed.measure)
+    detail = imposed.get_measure_display() if deed == Deed.LIFT else ""
+    log(moderator_id, deed, target, reason=reason, detail=detail)
+    if appeal := Appeal.objects.filter(sanction=imposed, verdict=Verdict.OPEN).first():
+        close_appeal(appeal, moderator_id, Verdict.GRANTED, reason)
+    else:
+        notices.tell_of_lifting(imposed, reason)
+
+
+def close_appeal(appeal: Appeal, moderator_id: int | None, verdict: Verdict, answer: str) -> None:
+    appeal.verdict, appeal.answer = verdict, answer
+    appeal.moderator_id, appeal.decided_at = moderator_id, timezone.now()
+    appeal.save()
+    deed = Deed.GRANT if verdict == Verdict.GRANTED else Deed.REFUSE
+    log(moderator_id, deed, Target.of(appeal.sanction), reason=answer)
+    notices.tell_of_verdict(appeal)
+
+
+def close_cases(
+    cases: QuerySet[Case], moderator_id: int | None, outcome: Outcome = Outcome.ACTIONED
+) -> None:
+    ids = list(cases.filter(outcome=Outcome.OPEN).values_list("id", flat=True))
+    Case.objects.filter(id__in=ids).update(
+        outcome=outcome, moderator_id=moderator_id, decided_at=timezone.now()
+    )
+    for case_id in ids:
+        outbox.enqueue("moderation.tell_reporters", case_id=case_id)
+
+
+def set_removed(kind: str, post_id: int, removed: bool) -> bool:
+    if kind == Kind.TWEET:
+        return (remove_tweet if removed else restore_tweet)(tweet_id=post_id)
+    return (remove_comment if removed else restore_comment)(comment_id=post_id)
+
+
+def _mark(target: Target, measure: str, on: bool) -> bool:
+    post = target.post()
+    if measure == Measure.LOCK:
+        return set_locked_by_moderator(tweet_id=post.id, locked=on)
+    # A moderator has now judged this post itself, so undoing a clean-up must leave it be.
+    SweptPost.objects.filter(post_id=post.id).delete()
+    return set_removed(target.kind, post.id, on)
+
+
+def _settle(changed: Sanction) -> None:
+    """Of overlapping restrictions, the one that ends last counts."""
+    if column := RESTRICTIONS.get(changed.measure):
+        alike = Sanction.objects.filter(member_id=changed.member_id, measure=changed.measure)
+        ends = [end or FOR_GOOD for end in alike.filter(IN_FORCE).values_list("until", flat=True)]
+        User.objects.filter(id=changed.member_id).update(**{column: max(ends, default=None)})
+    if changed.wave_id:
+        outbox.enqueue("moderation.sweep", member_id=changed.member_id)
+
+
+def _standing(target: Target, measure: str) -> QuerySet[Sanction]:
+    return Sanction.objects.filter(lifted_at=None, measure=measure, **target._asdict())
+
+
+def _check_fit(target: Target, measure: str) -> None:
+    kinds: dict[str, list[str]] = {
+        Measure.REMOVAL: [Kind.TWEET, Kind.COMMENT],
+        Measure.LOCK: [Kind.TWEET],
+    }
+    if measure not in Measure.values or target.kind not in kinds.get(measure, Kind.values):
+        raise Invalid("measure", _("That cannot be done to this."))
+
+
+def _undoing(measure: str) -> Deed:
+    deeds: dict[str, Deed] = {Measure.REMOVAL: Deed.RESTORE, Measure.LOCK: Deed.UNLOCK}
+    return deeds.get(measure, Deed.LIFT)

@@ -1,0 +1,50 @@
+"""The steps that every act at the desk shares."""
+
+from typing import Final
+
+from django.utils.translation import gettext as _
+
+from apps.core.errors import Invalid
+from apps.core.sql import Statement
+from apps.core.text.cleaning import check_length, check_visible, clean_text, count_characters
+from apps.moderation.models import MAX_REASON_LENGTH, LogEntry
+from apps.moderation.targets import Target
+
+# The first key sets these apart from any other advisory lock.
+_LOCK_SPACE: Final = 5001
+_LOCK = Statement(f"SELECT FROM pg_advisory_xact_lock({_LOCK_SPACE}, $member::int)")
+
+
+def take_turn(*member_ids: int) -> None:
+    """Wait for every other report and decision about these members. Call it before any write.
+
+    Locking their rows instead would break the order of row locks, in which members come last.
+    """
+    for member_id in sorted(member_ids):
+        _LOCK.rows(member=member_id)
+
+
+def clean_prose(
+    raw: str, *, field: str = "reason", limit: int = MAX_REASON_LENGTH, required: bool = True
+) -> str:
+    prose = clean_text(raw, limit=limit, field=field)
+    if prose:
+        check_visible(prose, field=field)
+    elif required:
+        raise Invalid(field, _("This is empty. Write something first."))
+    check_length(count_characters(prose), limit=limit, field=field)
+    return prose
+
+
+def log(
+    moderator_id: int | None,
+    deed: str,
+    target: Target | None = None,
+    *,
+    reason: str = "",
+    detail: str = "",
+) -> None:
+    about = target._asdict() if target else {}
+    LogEntry.objects.create(
+        moderator_id=moderator_id, deed=deed, reason=reason, detail=detail, **about
+    )

@@ -1,0 +1,59 @@
+"""Copies of what was reported, so that deleting it does not destroy the evidence."""
+
+import secrets
+from contextlib import suppress
+from datetime import date
+from typing import Final
+
+from django.core.files import File
+from django.utils import timezone
+
+from apps.core import storage
+from apps.core.errors import NotFound
+from apps.moderation.models import SNAPSHOT_LIFETIME, Case, Snapshot
+from apps.moderation.targets import Target
+from apps.tweets.models import Image
+
+# Copies lie in a folder for each day, which also finds any whose row was never committed.
+# The site's own image addresses cannot name a file in here.
+FOLDER: Final = "snapshots"
+
+
+def take(case: Case) -> None:
+    """Nothing is copied twice: only a profile can differ from one report to the next."""
+    if case.post_id:
+        text = Target.of(case).post().text
+        images = Image.objects.filter(tweet_id=case.post_id).order_by("position")
+        originals = [image.file for image in images]
+        text = "\n".join(filter(None, [text, *(image.alt for image in images)]))
+    else:
+        member = case.member
+        lines = [f"@{member.username}", member.display_name, member.bio, member.link]
+        text = "\n".join(filter(None, lines))
+        originals = [name for name in (member.avatar, member.banner) if name]
+    if not case.snapshots.filter(text=text, originals=originals).exists():
+        files = list(filter(None, map(_copy, originals)))
+        case.snapshots.create(text=text, originals=originals, files=files)
+
+
+def erase_expired() -> None:
+    cutoff = timezone.now() - SNAPSHOT_LIFETIME
+    for snapshot in Snapshot.objects.filter(taken_at__lt=cutoff).iterator():
+        for name in snapshot.files:
+            storage.media.delete(name)
+        snapshot.delete()
+    with suppress(FileNotFoundError):  # Nothing has been copied yet.
+        for day in storage.media.listdir(FOLDER)[0]:
+            if date.fromisoformat(day) < cutoff.date():
+                for name in storage.media.listdir(f"{FOLDER}/{day}")[1]:
+                    storage.media.delete(f"{FOLDER}/{day}/{name}")
+                storage.media.delete(f"{FOLDER}/{day}")
+
+
+def _copy(original: str) -> str | None:
+    name = f"{FOLDER}/{timezone.now().date()}/{secrets.token_hex(16)}.webp"
+    try:
+        with storage.open_file(original) as file:
+            return storage.media.save(name, File(file))
+    except NotFound:  # Erased this very moment.
+        return None

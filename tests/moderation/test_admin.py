@@ -1,0 +1,277 @@
+"""The admin from outside. Most tests walk every registered model, so a new one is covered too."""
+
+from types import SimpleNamespace
+
+import pytest
+from django.contrib import admin
+from django.db import connection, transaction
+from django.db.models.functions import Now
+from django.shortcuts import resolve_url
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from apps.accounts.models import User
+from apps.accounts.services import edit_profile
+from apps.comments.models import Comment
+from apps.core import outbox
+from apps.core.models import Job
+from apps.moderation import finding, services
+from apps.moderation.admin import base
+from apps.moderation.models import Appeal, Case, LogEntry, Sanction
+from apps.moderation.targets import Target
+from apps.tweets.models import Tweet
+from apps.tweets.services import delete_tweet, remove_tweet
+from apps.tweets.services.images import upload_image
+from tests.factories import CommentFactory, TweetFactory, fresh, member
+from tests.helpers import run_jobs
+from tests.moderation.helpers import is_shown, picture, reported, sanctioned, signed_in
+
+MARKUP = "\"'><blink>x"
+SECRET = "the-reset-link"
+# Enough to fill in any act's form.
+FIELDS = {
+    "reason": "Because.",
+    "text": "A note.",
+    "username": "renamed",
+    "accounts": "@ana",
+    "scope": "word",
+    "patterns": "fresh",
+    "effect": "flag",
+}
+
+
+def root(model):
+    return f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
+
+
+def page(model, pk):
+    return f"{root(model)}{pk}/change/"
+
+
+def desk_admins():
+    return [(m, one) for m, one in admin.site._registry.items() if isinstance(one, base.DeskAdmin)]
+
+
+def every_page():
+    yield "/admin/"
+    for model, model_admin in desk_admins():
+        for show in ("", "decided", "removed", "parked"):
+            yield f"{root(model)}?show={show}" if model_admin.list_filter else root(model)
+        pks = list(model.objects.values_list("pk", flat=True))
+        yield from (page(model, pk) for pk in pks if model_admin.page)
+        yield from (f"{root(model)}do/{act.name}/?id={min(pks)}" for act in model_admin.acts)
+
+
+def contents():
+    """Every row of every table, but for sign-ins and the log."""
+    tables = set(connection.introspection.table_names())
+    tables -= {"accounts_session", LogEntry._meta.db_table}
+    dumps = ", ".join(f"ARRAY(SELECT t::text FROM {name} t ORDER BY 1)" for name in sorted(tables))
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {dumps}")
+        return cursor.fetchone()
+
+
+@pytest.fixture
+def busy(ana, ben, cai, boss, mod):
+    """A desk with something of every kind on it, and markup wherever anybody can type."""
+    for one in (ana, boss):
+        edit_profile(user_id=one.id, display_name=MARKUP, bio=MARKUP)
+    image = upload_image(actor=ana, file=picture(), alt=MARKUP)
+    tweet = TweetFactory(actor=ana, text=MARKUP, image_ids=[image.id])
+    gone, removed = TweetFactory.create_batch(2, actor=ana, text=MARKUP, quote_id=tweet)
+    comments = CommentFactory.create_batch(2, actor=ana, tweet_id=tweet, text=MARKUP)
+    for about in ({"tweet_id": gone}, {"comment_id": comments[0]}, {"user_id": ana.id}):
+        reported(ben, note=MARKUP, **about)
+    delete_tweet(actor=ana, tweet_id=gone)
+    case = reported(ben, tweet_id=removed)
+    services.decide(actor=mod, case_id=case, measures=["removal", "lock"], reason=MARKUP)
+    target = Target.of(Comment.objects.get(id=comments[1]))
+    services.sanction(actor=mod, target=target, measure="removal", reason=MARKUP)
+    appeals = [
+        services.appeal(actor=ana, sanction_id=s.id, text=MARKUP) for s in Sanction.objects.all()
+    ]
+    services.decide_appeal(actor=mod, appeal_id=appeals[0], grant=False, answer=MARKUP)
+    services.add_note(actor=mod, member_id=ana.id, text=MARKUP)
+    services.add_rules(actor=mod, scope="word", patterns=[MARKUP], effect="flag")
+    services.clean_up(actor=mod, member_ids=[cai.id], reason=MARKUP)
+    services.set_active(actor=boss, member_id=member().id, active=False, reason=MARKUP)
+    TweetFactory(actor=ana, text=MARKUP)
+    run_jobs()
+    outbox.enqueue("core.send_mail", key=SECRET, body=SECRET)
+    Job.objects.update(parked_at=Now(), error=MARKUP)
+    return SimpleNamespace(tweet=tweet)
+
+
+def test_every_page_draws_with_markup_as_text_and_no_secret(busy, boss):
+    client = signed_in(boss)
+    hashed = User.objects.get(id=boss.id).password
+    escaped = 0
+    for url in sorted(set(every_page())):
+        response = client.get(url)
+        assert response.status_code == 200, url
+        for unwanted in ("<blink", SECRET, hashed, "<style", " style=", "<script>"):
+            assert unwanted not in response.text, url
+        escaped += "&lt;blink&gt;" in response.text
+    assert escaped > 30
+
+
+def test_no_stock_path_changes_anything(busy, boss):
+    client = signed_in(boss)
+    before = contents()
+    for model, _ in desk_admins():
+        pk = model.objects.earliest("pk").pk
+        data = {"_save": "1", "post": "yes", "is_superuser": "on", "text": "x", "reason": "x"}
+        for path in ("add/", f"{pk}/change/", f"{pk}/delete/"):
+            client.post(root(model) + path, data)
+        ticked = {"action": "delete_selected", "_selected_action": pk, "post": "yes"}
+        client.post(root(model), ticked)
+        client.post(root(model), ticked | {"index": 0, "select_across": 1})
+        assert contents() == before, model
+
+
+def test_every_act_writes_the_log(busy, boss):
+    client = signed_in(boss)
+    for model, model_admin in desk_admins():
+        for act in model_admin.acts:
+            for pk in model.objects.order_by("pk").values_list("pk", flat=True):
+                logged, before = LogEntry.objects.filter(moderator=boss.id).count(), contents()
+                with transaction.atomic():
+                    response = client.post(f"{root(model)}do/{act.name}/?id={pk}", FIELDS)
+                    changed = contents() != before
+                    assert changed == (LogEntry.objects.filter(moderator=boss.id).count() > logged)
+                    assert response.status_code == (302 if changed else 200)
+                    transaction.set_rollback(True)
+                if changed:
+                    break
+            else:
+                pytest.fail(f"{act.name} did nothing to any {model.__name__}")
+
+
+def test_a_moderator_cannot_touch_staff_or_raise_their_own_rights(ana, boss, mod, desk):
+    tweet = TweetFactory(actor=boss)
+    services.appeal(actor=boss, sanction_id=sanctioned(boss, boss, "warning").id, text="Why?")
+    rows = [
+        (User, boss.id),
+        (User, mod.id),
+        (Tweet, tweet),
+        (Comment, CommentFactory(actor=boss, tweet_id=tweet)),
+        (Case, reported(ana, tweet_id=tweet)),
+        (Case, reported(ana, user_id=mod.id)),
+        (Sanction, Sanction.objects.get().id),
+        (Appeal, Appeal.objects.get().id),
+    ]
+    before = contents()
+    for model, pk in rows:
+        for act in admin.site.get_model_admin(model).acts:
+            desk.post(f"{root(model)}do/{act.name}/?id={pk}", FIELDS | {"accounts": "boss"})
+        response = desk.post(page(model, pk), {"decision": "dismiss", "answer": "No."})
+        assert response.status_code == (405 if model in (User, Tweet, Comment) else 404)
+    for name in ("appoint", "deactivate"):
+        assert desk.post(f"{root(User)}do/{name}/?id={ana.id}", FIELDS).status_code == 403
+    assert contents() == before
+
+
+def test_a_moderator_sees_no_secrets(busy, ana, desk):
+    assert {model._meta.app_label for model in admin.site._registry}.isdisjoint(
+        {"auth", "account", "oauth2_provider", "mfa", "usersessions"}
+    )
+    assert desk.get(root(Job)).status_code == 403
+    assert desk.get(page(Job, Job.objects.get().id)).status_code == 403
+    assert desk.get(f"{root(User)}?password__startswith=md5").status_code == 400
+    assert desk.get(f"{root(Tweet)}?author__email=a").status_code == 400
+    User.objects.filter(id=ana.id).update(email="ana@example.org")
+    assert "ana@example.org" not in desk.get(page(User, ana.id)).text
+
+
+@pytest.mark.parametrize("how", ["suspend", "read-only", "deactivate", "dismiss"])
+def test_a_moderator_loses_the_admin_on_the_next_request(boss, mod, desk, how):
+    assert desk.get("/admin/").status_code == 200
+    signed_in(boss).post(f"{root(User)}do/{how}/?id={mod.id}", FIELDS)
+    assert desk.get("/admin/").url.startswith("/admin/login/")
+    assert desk.get("/admin/login/").status_code == (302 if how == "deactivate" else 403)
+
+
+def test_sign_in_is_the_sites_own(ana, settings):
+    visitor = Client(headers={"host": "localhost"})
+    response = visitor.post("/admin/login/?next=/admin/", {"username": "ana", "password": "x"})
+    assert response.url.startswith(resolve_url(settings.LOGIN_URL))
+    assert signed_in(ana).get("/admin/", follow=True).status_code == 403
+
+
+def test_the_queue_leads_from_one_decision_to_the_next(ana, ben, boss, desk):
+    tweets = TweetFactory.create_batch(2, actor=ana)
+    first, second = (page(Case, reported(ben, tweet_id=tweet)) for tweet in tweets)
+    listed = desk.get(root(Case)).text
+    assert listed.index(first) < listed.index(second)
+    refused = desk.post(first, {"decision": "act", "reason": "My draft"})
+    assert "Choose what to do" in refused.text
+    assert "My draft" in refused.text
+    decision = {"decision": "act", "remove": "on", "account": "suspension", "term": "3"}
+    assert desk.post(first, decision | {"reason": "Rule 3."}).url == second
+    assert fresh(ana).suspended
+    late = signed_in(boss).post(first, decision | {"reason": "My late draft"})
+    assert "already been decided" in late.text
+    assert "My late draft" in late.text
+    assert desk.post(second, {"decision": "stop"}).url == root(Case)
+
+
+def test_a_bulk_action_says_what_it_left(ana, boss, desk):
+    ids = [*TweetFactory.create_batch(2, actor=ana), TweetFactory(actor=boss)]
+    form = desk.post(root(Tweet), {"action": "remove", "index": 0, "_selected_action": ids}).url
+    said = desk.post(form, FIELDS, follow=True).text
+    assert "done for 2" in said
+    assert "1 left unchanged" in said
+    assert list(map(is_shown, ids)) == [False, False, True]
+
+
+@pytest.mark.parametrize("scanned", [1, 3, 100])
+def test_search_pages_through_removed_and_protected_tweets(ana, ben, desk, monkeypatch, scanned):
+    monkeypatch.setattr(finding, "NEWEST_TWEETS_SCANNED", scanned)
+    monkeypatch.setattr(base, "PAGE_LENGTH", 2)
+    monkeypatch.setattr(base.DeskAdmin, "list_per_page", 2)
+    ids = [TweetFactory(actor=who, text="Cheap pílls") for who in (ana, ben, ana, ben, ana)]
+    TweetFactory(text="Something else")
+    remove_tweet(tweet_id=ids[1])
+    User.objects.filter(id=ana.id).update(protected=True)
+    found, query = [], "?q=pills"
+    while query:
+        changelist = desk.get(root(Tweet) + query).context_data["cl"]
+        found += [tweet.id for tweet in changelist.result_list]
+        query = changelist.next_page_url
+    assert found == ids[::-1]
+    form = desk.get(f"{root(Tweet)}do/clean-up/?q=pills").context_data["form"]
+    assert form.initial == {"accounts": "ana ben"}
+
+
+def test_odd_addresses_get_no_server_error(busy, boss):
+    client = signed_in(boss)
+    huge = "9" * 30
+    queries = [f"q={q}" for q in ("%00", huge, "-", "@", "x" * 500, "%27%22%5C%25", "²", MARKUP)]
+    queries += [f"p={huge}", "p=x&q=x", "p=-1", "o=9.x", "show=x", "_popup=1", "_to_field=id"]
+    for model, model_admin in desk_admins():
+        urls = [f"{root(model)}?{query}" for query in queries] + [page(model, huge)]
+        for act in model_admin.acts[:1]:
+            urls += [f"{root(model)}do/{act.name}/?{query}" for query in ("", "id=x", f"id={huge}")]
+        for url in urls:
+            response = client.get(url)
+            assert response.status_code in (200, 302, 400, 404), url
+            assert "<blink" not in response.text, url
+
+
+def test_a_list_takes_as_many_queries_for_many_rows_as_for_few(busy, ana, ben, boss, mod):
+    client = signed_in(boss)
+
+    def counts():
+        for model, _ in desk_admins():
+            with CaptureQueriesContext(connection) as queries:
+                client.get(root(model))
+            yield model, len(queries)
+
+    few = dict(counts())
+    for _ in range(3):
+        author = member()
+        reported(ben, comment_id=CommentFactory(actor=author))
+        services.appeal(actor=author, sanction_id=sanctioned(mod, author, "warning").id, text="?")
+        services.clean_up(actor=mod, member_ids=[author.id], reason="Spam.")
+    assert dict(counts()) == few

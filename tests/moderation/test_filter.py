@@ -1,0 +1,78 @@
+import pytest
+
+from apps.core.errors import Forbidden, Invalid
+from apps.moderation import services
+from apps.moderation.matcher import Matcher, current_matcher
+from apps.moderation.models import FilterRule, Report
+from apps.tweets.models import Tweet
+from tests.factories import CommentFactory, TweetFactory
+from tests.helpers import run_jobs
+from tests.moderation.helpers import is_shown
+
+WORDS = ["scam", "free money", "詐欺", "💰"]
+DOMAINS = ["spam.com", "xn--bcher-kva.de"]
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern"),
+    [
+        ("What a SCAM!", "scam"),
+        ("ｓｃáｍ", "scam"),
+        ("sc\u200bam", "scam"),
+        ("#scam", "scam"),
+        ("scampi and a scammer", None),
+        ("Free,\nmoney", "free money"),
+        ("free the money", None),
+        ("これは詐欺です", "詐欺"),
+        ("win💰now", "💰"),
+        ("see https://WWW.Spam.com:8080/x", "spam.com"),
+        ("see spam.com", "spam.com"),
+        ("https://bücher.de/", "xn--bcher-kva.de"),
+        ("notspam.com spam.com.au https://example.org/spam.com", None),
+    ],
+)
+def test_what_matches(text, pattern):
+    rules = [FilterRule(scope="word", pattern=word) for word in WORDS]
+    rules += [FilterRule(scope="domain", pattern=domain) for domain in DOMAINS]
+    assert getattr(Matcher(rules).match(text), "pattern", None) == pattern
+
+
+def add(actor, pattern, effect, scope="word"):
+    services.add_rules(actor=actor, scope=scope, patterns=[pattern], effect=effect)
+
+
+def test_a_refusal_stores_nothing_and_holds_until_the_rule_is_dropped(ana, mod):
+    thread = TweetFactory(actor=ana, text="before the rule: spam.com")
+    add(mod, "see", "flag")
+    add(mod, "https://Spam.com/offer", "refuse", scope="domain")
+    with pytest.raises(Invalid, match=r"spam\.com"):
+        TweetFactory(actor=ana, text="see a.spam.com")
+    with pytest.raises(Invalid, match=r"spam\.com"):
+        CommentFactory(actor=ana, tweet_id=thread, text="see a.spam.com")
+    assert Tweet.objects.get().comment_count == 0
+    services.drop_rule(actor=mod, rule_id=FilterRule.objects.get(scope="domain").id)
+    assert is_shown(TweetFactory(actor=ana, text="see a.spam.com"))
+
+
+def test_a_flagged_post_is_published_and_queued(ana, mod):
+    add(mod, "Crypto", "flag")
+    tweet = TweetFactory(actor=ana, text="CRYPTO tips")
+    run_jobs()
+    report = Report.objects.get()
+    assert (report.case.post_id, report.reporter, report.note) == (tweet, None, "crypto")
+    assert is_shown(tweet)
+
+
+def test_the_filter_costs_one_statement(mod, django_assert_num_queries):
+    add(mod, "crypto", "flag")
+    first = current_matcher()
+    with django_assert_num_queries(1):
+        assert current_matcher() is first
+
+
+def test_bad_rules_are_refused(ana, mod):
+    for scope, pattern in (("word", "..."), ("word", "x" * 300), ("domain", "two words")):
+        with pytest.raises(Invalid):
+            add(mod, pattern, "flag", scope)
+    with pytest.raises(Forbidden):
+        add(ana, "word", "flag")
