@@ -10,13 +10,14 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from apps.accounts.models import User
-from apps.accounts.services import create_account, update_profile
+from apps.accounts.services import create_account, set_avatar, set_banner, update_profile
 from apps.accounts.viewers import Viewer, viewer_for_user
 from apps.comments import services as comments
 from apps.core.errors import Conflict
 from apps.follows import services as follows
+from apps.ops.demo import pictures
 from apps.ops.demo.clock import Past
-from apps.ops.demo.script import Bird, Line, Remark, Script, read_script
+from apps.ops.demo.script import Bird, Line, Picture, Remark, Script, read_script
 from apps.search.services import refresh_popular, refresh_trends
 from apps.tweets import services as tweets
 
@@ -70,6 +71,10 @@ class _Performance:
         user = create_account(username=bird.username)
         actor = self.cast[bird.username] = viewer_for_user(user.id)
         update_profile(actor=actor, display_name=bird.name, bio=bird.bio, link=bird.link)
+        set_avatar(actor=actor, file=pictures.portrait(bird.colour, self.random))
+        if bird.banner:
+            banner = pictures.landscape(bird.banner, self.random, pictures.BANNER)
+            set_banner(actor=actor, file=banner)
 
     def _gather_followers(self, bird: Bird) -> None:
         others = [name for name in self.cast if name not in (bird.username, self.guest)]
@@ -88,6 +93,7 @@ class _Performance:
             actor=actor,
             text=line.text,
             quote_id=self.tweet_ids[line.quote] if line.quote else None,
+            image_ids=[self._upload(actor, picture) for picture in line.pictures],
         )
         if line.pinned:
             tweets.pin_tweet(actor=actor, tweet_id=tweet_id)
@@ -98,6 +104,10 @@ class _Performance:
                 self.past.add(self._soon(ago), partial(react, actor=fan, tweet_id=tweet_id))
         for remark in line.comments:
             self._schedule([remark], ago, tweet_id, None)
+
+    def _upload(self, actor: Viewer, picture: Picture) -> int:
+        file = pictures.landscape(picture.scene, self.random)
+        return tweets.upload_image(actor=actor, file=file, alt=picture.alt).id
 
     def _schedule(
         self, remarks: list[Remark], ago: float, tweet_id: int, above: tuple[int, int] | None

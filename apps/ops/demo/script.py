@@ -12,6 +12,7 @@ class Bird(Struct, forbid_unknown_fields=True):
     bio: str
     colour: str
     link: str = ""
+    banner: str = ""  # A scene.
     protected: bool = False
 
 
