@@ -77,9 +77,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """Left alone, allauth would call the site by the request's host and port."""
         site = SimpleNamespace(name=SITE_NAME, domain=settings.ROOST_LINK_URL)
-        self.render_mail(
-            template_prefix, email, {"email": email, **context, "current_site": site}
-        ).send()
+        super().send_mail(template_prefix, email, context | {"current_site": site})
 
     def format_email_subject(self, subject: str) -> str:
         return f"[{SITE_NAME}] {subject}"

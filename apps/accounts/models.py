@@ -36,7 +36,7 @@ class CaseBlindUserManager(UserManager["User"]):
         return self.get(username__iexact=username)
 
 
-class User(AbstractBaseUser, PermissionsMixin):
+class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-missing]
     # Four bytes, as in each entry of a home timeline.
     id = models.AutoField(primary_key=True)
     username = models.CharField(

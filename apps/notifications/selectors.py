@@ -32,16 +32,11 @@ _MARKER = "COALESCE((SELECT up_to_id FROM notifications_readmarker WHERE user_id
 
 def _members(group: str, limit: int) -> str:
     """A group's newest visible notifications, within the page's bounds."""
-    # Without the OFFSET, the planner may walk the recipient's rows by time to find the group's.
     return f"""(
-        SELECT id, actor_id FROM (
-            SELECT id, actor_id FROM notifications_notification
-            WHERE recipient_id = $viewer AND group_id = {group}.group_id
-                AND (group_id, id) < ({group}.group_id, $before)
-                AND (group_id, id) > ({group}.group_id, $since)
-            ORDER BY group_id DESC, id DESC OFFSET 0
-        ) member
-        WHERE {may_see_actor("member")} LIMIT {limit}
+        SELECT id, actor_id FROM notifications_notification member
+        WHERE recipient_id = $viewer AND group_id = {group}.group_id
+            AND id < $before AND id > $since AND {may_see_actor("member")}
+        ORDER BY id DESC LIMIT {limit}
     )"""
 
 
@@ -76,14 +71,9 @@ _GROUPED = Statement(f"""
 _UNGROUPED = Statement(f"""
     SELECT {_COLUMNS}, {_actors("(SELECT shown.id, shown.actor_id)")},
         (shown.actor_id IS NOT NULL)::int
-    FROM (
-        SELECT * FROM notifications_notification
-        WHERE recipient_id = $viewer
-            AND (recipient_id, id) < ($viewer, $before) AND (recipient_id, id) > ($viewer, $since)
-        ORDER BY id DESC OFFSET 0
-    ) shown
-    WHERE shown.kind = ANY ($kinds::text[]) AND {may_see_subject("shown")}
-        AND {may_see_actor("shown")}
+    FROM notifications_notification shown
+    WHERE recipient_id = $viewer AND id < $before AND id > $since AND kind = ANY ($kinds::text[])
+        AND {may_see_subject("shown")} AND {may_see_actor("shown")}
     ORDER BY shown.id DESC LIMIT $count
 """)
 
@@ -91,7 +81,7 @@ _UNREAD = Statement(f"""
     SELECT count(*) FROM (
         SELECT FROM (
             SELECT actor_id, tweet_id, comment_id FROM notifications_notification
-            WHERE recipient_id = $viewer AND (recipient_id, id) > ($viewer, {_MARKER})
+            WHERE recipient_id = $viewer AND id > {_MARKER}
             ORDER BY id DESC LIMIT {MOST_UNREAD_EXAMINED}
         ) unread
         WHERE {may_see_actor("unread")} AND {may_see_subject("unread")}

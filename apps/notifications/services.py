@@ -77,7 +77,7 @@ _FORGET = Statement(f"""
 _MARK_READ = Statement("""
     INSERT INTO notifications_readmarker AS marker (user_id, up_to_id)
     SELECT recipient_id, id FROM notifications_notification
-    WHERE recipient_id = $user AND (recipient_id, id) <= ($user, $up_to) ORDER BY id DESC LIMIT 1
+    WHERE recipient_id = $user AND id <= $up_to ORDER BY id DESC LIMIT 1
     ON CONFLICT (user_id) DO UPDATE SET up_to_id = excluded.up_to_id
     WHERE marker.up_to_id < excluded.up_to_id
 """)

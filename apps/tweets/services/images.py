@@ -70,8 +70,7 @@ def describe_image(*, actor: Viewer, image_id: int, alt: str) -> ImageCard:
 def erase_images(images: QuerySet[Image]) -> int:
     """Delete the rows now and the files after the commit, and say how many."""
     with transaction.atomic(savepoint=False):
-        # A locked one is being posted, or erased by somebody else.
-        files = dict(images.select_for_update(skip_locked=True).values_list("id", "file"))
+        files = dict(images.select_for_update().values_list("id", "file"))
         if files:
             Image.objects.filter(id__in=files).delete()
             storage.discard(files.values())
@@ -80,7 +79,9 @@ def erase_images(images: QuerySet[Image]) -> int:
 
 def expire_uploads() -> None:
     cutoff = first_id_at(timezone.now() - UNATTACHED_LIFETIME)
-    while erase_images(Image.objects.filter(tweet=None, id__lt=cutoff)[:EXPIRY_BATCH]):
+    # In the order in which posting locks them, so that the two cannot deadlock.
+    expired = Image.objects.filter(tweet=None, id__lt=cutoff).order_by("id")
+    while erase_images(expired[:EXPIRY_BATCH]):
         pass
 
 
