@@ -10,6 +10,9 @@ from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 
+# One person alone cannot put a tag in front of everybody.
+MIN_TREND_AUTHORS: Final = 2
+
 # New terms wait in a list that every search reads whole, and the post that fills it pays for
 # merging it into the index. At the default of 4 MB both take too long.
 PENDING_KILOBYTES: Final = 128

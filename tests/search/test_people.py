@@ -3,13 +3,15 @@
 import pytest
 
 from apps.accounts.models import User
+from apps.accounts.selectors import member_id
 from apps.accounts.services.handles import change_username
 from apps.accounts.services.profiles import update_profile
 from apps.accounts.viewers import ANONYMOUS
 from apps.core.celery import app
-from apps.follows.services import follow, mute, set_protected
+from apps.follows.services import block, follow, mute, set_protected
 from apps.search.selectors import complete_people, search_people, suggestions
 from apps.search.selectors.people import NEWEST_MEMBERS
+from apps.search.services.rankings import MOST_POPULAR_MEMBERS, refresh_popular
 from tests.factories import member
 from tests.helpers import pages
 from tests.search.helpers import names
@@ -59,6 +61,21 @@ def test_the_exact_handle_comes_first_and_then_the_popular(db):
     member("zed", display_name="Zed Annan", follower_count=9)
     listed = [names(page) for page in pages(search_people, viewer=ANONYMOUS, query="ann", limit=2)]
     assert listed == [["Ann", "anna"], ["zed", "ann1"], ["ann2"]]
+
+
+@pytest.mark.parametrize("limit", [7, 20])
+def test_no_gap_or_repeat_where_the_popular_hand_over_to_the_index(ana, limit):
+    count = MOST_POPULAR_MEMBERS + 30
+    User.objects.bulk_create(User(username=f"u{n}", follower_count=n) for n in range(count))
+    refresh_popular()
+    member("u")
+    block(actor=ana, user_id=member_id(f"u{count - 1}"))
+    listed = pages(search_people, viewer=ana, query="u", limit=limit)
+    expected = ["u", *(f"u{n}" for n in reversed(range(count - 1)))]
+    assert [name for page in listed for name in names(page)] == expected
+
+    follow(actor=ana, user_id=member_id("u0"))
+    assert names(complete_people(viewer=ana, prefix="u")) == ["u0", *expected[:7]]
 
 
 def test_a_change_of_name_or_handle_holds_at_once(ana):

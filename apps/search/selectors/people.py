@@ -14,6 +14,8 @@ from apps.search.limits import COMPLETIONS, SEARCHES, allow_read
 from apps.search.query import clean_query
 
 PEOPLE_OFFERED: Final = 8
+# Completion tries this many of the viewer's newest follows before it turns to the index.
+FOLLOWS_TRIED_FIRST: Final = 500
 SUGGESTIONS_SHOWN: Final = 5
 # Suggestions read the newest follows of the viewer's newest follows: this many of each.
 FOLLOWS_SAMPLED: Final = 40
@@ -22,65 +24,86 @@ MOST_SHARED_FOLLOWS: Final = 200
 NEWEST_MEMBERS: Final = 100
 
 
-def _position(rank: str) -> str:
-    """Order by a rank from 0 to 3, then by followers, then oldest first, within a cursor's bits."""
-    return f"""(
-        (({rank})::bigint << 51) + (LEAST(member.follower_count, {2**20 - 1})::bigint << 31)
-        + ({2**31 - 1} - member.id)
-    )"""
+def _newest_follows(member_id: str, count: int) -> str:
+    return f"""
+        SELECT target_id AS id FROM follows_follow WHERE source_id = {member_id}
+        ORDER BY follows_follow.id DESC LIMIT {count}
+    """
 
 
-def _named(rank: str) -> People:
-    # The functions, and the index on the first, are in the migration `names`.
+_EXACT = "SELECT id FROM accounts_user WHERE upper(username) = upper($handle)"
+_POPULAR = "SELECT user_id FROM search_popularmember"
+_FOLLOWED = "SELECT target_id FROM follows_follow WHERE source_id = $viewer"
+
+# The functions, and the index on the first, are in the migration `names`.
+_MATCHES = "roost_name_terms(username, display_name) @@ (SELECT roost_name_query($name, $handle))"
+
+
+def _named(*, first: list[str], likely: list[str]) -> People:
+    """Members by name: those in each of `first` (three at most), then by followers, then by age.
+
+    A prefix so common that sorting all its members would be slow fills a page from the few who
+    are `likely` to lead it. Any other goes to the index.
+    """
+    ranks = [f"((id IN ({ids}))::int::bigint << {52 - place})" for place, ids in enumerate(first)]
+    followers = f"(LEAST(follower_count, {2**19 - 1})::bigint << 31)"
+    position = " + ".join([*ranks, followers, f"({2**31 - 1} - id)"])
     return People(f"""
-        SELECT {_position(rank)}, member.id FROM accounts_user member
-        WHERE roost_name_terms(username, display_name) @@ (SELECT roost_name_query($name, $handle))
+        WITH leading_members AS MATERIALIZED (
+            SELECT position, id FROM (
+                SELECT {position} AS position, member.*
+                FROM ({" UNION ".join(f"({ids})" for ids in likely)}) likely (user_id),
+                    LATERAL (SELECT * FROM accounts_user WHERE id = user_id OFFSET 0) member
+                ORDER BY 1 DESC OFFSET 0
+            ) member
+            WHERE position < $before AND {_MATCHES} AND {rules.may_meet("member")}
+            ORDER BY position DESC LIMIT $count
+        )
+        SELECT * FROM leading_members WHERE (SELECT count(*) FROM leading_members) = $count
+        UNION ALL
+        SELECT {position}, id FROM accounts_user
+        WHERE (SELECT count(*) FROM leading_members) < $count AND {_MATCHES}
         ORDER BY 1 DESC OFFSET 0
     """)
 
 
-_EXACT = '(lower(member.username COLLATE "C") = $handle)::int'
-_FOLLOWED = "(member.id IN (SELECT target_id FROM follows_follow WHERE source_id = $viewer))::int"
-
-_SEARCH = _named(_EXACT)
-_COMPLETIONS = _named(f"2 * {_FOLLOWED} + {_EXACT}")
-
-
-def _newest_follows(member_id: str) -> str:
-    return f"""
-        SELECT target_id AS id FROM follows_follow WHERE source_id = {member_id}
-        ORDER BY follows_follow.id DESC LIMIT {FOLLOWS_SAMPLED}
-    """
-
+_SEARCH = _named(first=[_EXACT, _POPULAR], likely=[_EXACT, _POPULAR])
+_COMPLETIONS = _named(
+    first=[_FOLLOWED, _EXACT, _POPULAR],
+    likely=[_newest_follows("$viewer", FOLLOWS_TRIED_FIRST), _EXACT, _POPULAR],
+)
 
 _SUGGESTIONS = People(f"""
     WITH shared AS (
         SELECT theirs.id, count(*) AS votes
-        FROM ({_newest_follows("$viewer")}) mine, LATERAL (
+        FROM ({_newest_follows("$viewer", FOLLOWS_SAMPLED)}) mine, LATERAL (
             SELECT FROM accounts_user member WHERE member.id = mine.id
                 AND {rules.may_read("member")} AND NOT {rules.mutes("member.id")}
             OFFSET 0
-        ) heard, LATERAL ({_newest_follows("mine.id")}) theirs
+        ) heard, LATERAL ({_newest_follows("mine.id", FOLLOWS_SAMPLED)}) theirs
         GROUP BY theirs.id HAVING NOT {rules.follows("theirs.id")}
         ORDER BY votes DESC, theirs.id LIMIT {MOST_SHARED_FOLLOWS}
     ), candidate AS (
         SELECT id, max(votes) AS votes FROM (
             SELECT id, votes FROM shared
-            UNION ALL SELECT user_id, 0 FROM search_popularmember
+            UNION ALL SELECT user_id, 0 FROM ({_POPULAR}) popular
             UNION ALL (SELECT id, 0 FROM accounts_user ORDER BY id DESC LIMIT {NEWEST_MEMBERS})
         ) proposed
         GROUP BY id
     )
-    SELECT row_number() OVER (ORDER BY votes, follower_count, tweet_count, member.id DESC),
-        member.id
-    FROM candidate, LATERAL (
-        SELECT id, follower_count, tweet_count FROM accounts_user member
-        WHERE member.id = candidate.id AND member.id <> $viewer AND NOT member.protected
-            AND NOT {rules.follows("member.id")} AND NOT {rules.mutes("member.id")}
-            AND NOT {rules.related("followrequest", "$viewer", "member.id")}
-        OFFSET 0
+    SELECT position, id FROM (
+        SELECT row_number() OVER (ORDER BY votes, follower_count, tweet_count, id DESC) AS position,
+            id, protected
+        FROM candidate, LATERAL (
+            SELECT follower_count, tweet_count, protected FROM accounts_user
+            WHERE id = candidate.id OFFSET 0
+        ) counts
+        ORDER BY 1 DESC OFFSET 0
     ) member
-    ORDER BY 1 DESC OFFSET 0
+    WHERE id <> $viewer AND NOT protected
+        AND NOT {rules.follows("member.id")} AND NOT {rules.mutes("member.id")}
+        AND NOT {rules.related("followrequest", "$viewer", "member.id")}
+    ORDER BY position DESC OFFSET 0
 """)
 
 

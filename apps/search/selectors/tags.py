@@ -11,7 +11,7 @@ from apps.core.text import MAX_TAG_LENGTH, fold_tag
 from apps.follows.rules import mutes
 from apps.search.cards import Trend
 from apps.search.limits import COMPLETIONS, allow_read
-from apps.search.services.rankings import MIN_TREND_AUTHORS
+from apps.search.models import MIN_TREND_AUTHORS
 from apps.tweets.cards import TweetCard
 from apps.tweets.loader import Feed
 from apps.tweets.rules import may_see_tweet

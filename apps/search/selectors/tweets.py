@@ -76,8 +76,12 @@ def search_tweets(*, viewer: Viewer, query: str, page: PageRequest = FIRST_PAGE)
 
 def _find(viewer: Viewer, query: Query, page: PageRequest) -> Page[TweetCard]:
     ids = member_ids(query.wanted.authors + query.excluded.authors)
+    wanted, excluded = query.wanted.terms(ids), query.excluded.terms(ids)
+    # The index would read all of a common word's tweets to learn the same.
+    if not set(wanted).isdisjoint(excluded):
+        return Page([])
     parameters = {
-        "terms": terms.all_of(query.wanted.terms(ids), but_not=query.excluded.terms(ids)),
+        "terms": terms.all_of(wanted, but_not=excluded),
         "start": first_id_at(query.since) if query.since else 0,
         "until": first_id_at(query.until) if query.until else page.before,
     }

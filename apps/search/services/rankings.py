@@ -10,11 +10,9 @@ from apps.accounts.viewers import ANONYMOUS
 from apps.core.ids import first_id_at
 from apps.core.sql import Statement
 from apps.follows.rules import may_read
-from apps.search.models import PopularMember, RisingTag
+from apps.search.models import MIN_TREND_AUTHORS, PopularMember, RisingTag
 from apps.tweets.rules import may_see_tweet
 
-# One person alone cannot put a tag in front of everybody.
-MIN_TREND_AUTHORS: Final = 2
 # A quiet site, where a day yields fewer trends than this, looks at a week instead.
 ENOUGH_TRENDS: Final = 3
 TREND_PERIODS: Final = (timedelta(days=1), timedelta(days=7))
@@ -22,7 +20,7 @@ TREND_PERIODS: Final = (timedelta(days=1), timedelta(days=7))
 USUAL_PERIODS: Final = 7
 MOST_RISING_TAGS: Final = 200
 WITNESSES: Final = 10
-MOST_POPULAR_MEMBERS: Final = 100
+MOST_POPULAR_MEMBERS: Final = 300
 
 _PUBLIC_AUTHOR = f"""
     SELECT tweet.author_id FROM tweets_tweet tweet
@@ -68,13 +66,17 @@ def refresh_trends() -> None:
         rows = _RISING.rows(viewer=ANONYMOUS.id, start=start, period=first_id_at(now) - start)
         if len(rows) >= ENOUGH_TRENDS:
             break
+    rising = [
+        RisingTag(tag=tag, score=score, author_count=author_count, witness_ids=witness_ids)
+        for tag, score, author_count, witness_ids in rows
+    ]
     RisingTag.objects.all().delete()
     # A conflict means that another worker has just stored the same.
-    RisingTag.objects.bulk_create([RisingTag(*row) for row in rows], ignore_conflicts=True)
+    RisingTag.objects.bulk_create(rising, ignore_conflicts=True)
 
 
 @transaction.atomic
 def refresh_popular() -> None:
-    members = [PopularMember(*row) for row in _POPULAR.rows(viewer=ANONYMOUS.id)]
+    members = [PopularMember(user_id=id_) for (id_,) in _POPULAR.rows(viewer=ANONYMOUS.id)]
     PopularMember.objects.all().delete()
     PopularMember.objects.bulk_create(members, ignore_conflicts=True)
