@@ -10,7 +10,7 @@ from apps.core import redis
 
 RANKING_SIZE: Final = 1000
 # Writes do not prolong it, so a missed or reordered update is wrong for this long at most.
-RANKING_SECONDS: Final = 45
+RANKING_SECONDS: Final = 20
 
 _LUA: Final = Path(__file__).parent / "lua"
 _STORE: Final = redis.Script(_LUA / "store.lua")

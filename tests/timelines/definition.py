@@ -1,7 +1,9 @@
 """What a home timeline is, in plain SQL that shares nothing with the product."""
 
 DEFINITION = """
-    WITH wanted_author AS (
+    WITH followed AS (
+        SELECT target_id FROM follows_follow WHERE source_id = %(reader)s
+    ), wanted_author AS (
         SELECT id FROM accounts_user u
         WHERE is_active AND (suspended_until IS NULL OR suspended_until < now())
             AND id NOT IN (SELECT target_id FROM follows_block WHERE source_id = %(reader)s)
@@ -12,7 +14,7 @@ DEFINITION = """
             )
             AND (
                 NOT protected OR id = %(reader)s
-                OR id IN (SELECT target_id FROM follows_follow WHERE source_id = %(reader)s)
+                OR id IN (TABLE followed)
             )
     )
     SELECT entry.id, original.id
@@ -20,7 +22,7 @@ DEFINITION = """
     JOIN tweets_tweet original ON original.id = COALESCE(entry.retweet_of_id, entry.id)
     WHERE (
             entry.author_id = %(reader)s
-            OR entry.author_id IN (SELECT target_id FROM follows_follow WHERE source_id = %(reader)s)
+            OR entry.author_id IN (TABLE followed)
         )
         AND entry.author_id IN (TABLE wanted_author) AND original.author_id IN (TABLE wanted_author)
         AND original.deleted_at IS NULL AND original.removed_at IS NULL
