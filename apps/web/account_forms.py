@@ -1,0 +1,101 @@
+"""The forms for joining and signing in: allauth's, in Roost's words."""
+
+from typing import Any, Final
+
+from allauth.account import forms as allauth
+from allauth.account.adapter import get_adapter
+from allauth.account.fields import EmailField, PasswordField
+from django import forms
+from django.conf import settings
+from django.core.validators import MaxLengthValidator
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.adapter import MAX_LOGIN_LENGTH
+from apps.accounts.models import User
+from apps.accounts.usernames import MAX_USERNAME_LENGTH
+
+# Keeps a phone's keyboard from "correcting" a name.
+VERBATIM: Final = {"autocapitalize": "none", "spellcheck": "false"}
+USERNAME_HELP: Final = _("Up to 20 letters, digits or underscores. You can change it later.")
+PASSWORD_HELP: Final = _("At least 8 characters. A few unrelated words work well.")
+
+
+class Plain(forms.Form):
+    """Labels without placeholders that repeat them, and addresses that fit their column."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            field.widget.attrs.pop("placeholder", None)
+            if name == "email":
+                field.label = _("E-mail address")
+                field.validators = [*field.validators, MaxLengthValidator(MAX_LOGIN_LENGTH)]
+            elif name in ("username", "login"):
+                field.widget.attrs |= VERBATIM | {"autocomplete": "username"}
+            elif name == "password1":
+                field.help_text = PASSWORD_HELP
+
+
+class SignInForm(Plain, allauth.LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["login"].label = _("Username or e-mail")
+
+    def clean_login(self) -> str:
+        return str(super().clean_login()).removeprefix("@")
+
+
+class SignUpForm(Plain, allauth.SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].help_text = USERNAME_HELP
+        email = self.fields["email"]
+        if settings.EMAIL_URL:
+            email.help_text = _("You will get a link to confirm it. It is not shown to members.")
+        else:
+            email.label = _("E-mail address (optional)")
+            email.help_text = _("Another way to sign in. It is not shown to members.")
+
+
+class NewPassword(Plain):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].label = _("New password")
+        self.fields["password2"].label = _("New password, again")
+
+
+class ChangePasswordForm(NewPassword, allauth.ChangePasswordForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["oldpassword"].label = _("Current password")
+
+
+class ChoosePasswordForm(NewPassword, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
+    pass
+
+
+class ForgotPasswordForm(Plain, allauth.ResetPasswordForm):  # type: ignore[misc]
+    pass
+
+
+class ReauthenticateForm(Plain, allauth.ReauthenticateForm):  # type: ignore[misc]
+    pass
+
+
+class NewAddressForm(Plain, allauth.AddEmailForm):  # type: ignore[misc]
+    pass
+
+
+class AdministratorForm(Plain):
+    """The service judges the name, since an administrator may take a reserved one."""
+
+    username = forms.CharField(
+        label=_("Username"), max_length=MAX_USERNAME_LENGTH, help_text=USERNAME_HELP
+    )
+    email = EmailField(required=False, help_text=_("Optional. It is not shown to members."))
+    password1 = PasswordField(label=_("Password"), autocomplete="new-password")
+
+    def clean_password1(self) -> Any:
+        typed = self.cleaned_data
+        user = User(username=typed.get("username", ""), email=typed.get("email", ""))
+        return get_adapter().clean_password(typed["password1"], user=user)
