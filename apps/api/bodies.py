@@ -14,6 +14,7 @@ from apps.core.errors import Invalid
 from apps.core.ids import ID_CEILING
 
 Id = Annotated[int, msgspec.Meta(ge=1, le=ID_CEILING)]
+Upload = UploadedFile[bytes]
 
 
 class Body(msgspec.Struct, forbid_unknown_fields=True):
@@ -48,7 +49,9 @@ def _read_field(data: Any, field: FieldInfo) -> Any:
     if field.name not in data:
         raise Invalid(field.name, _("This field is required."))
     value = data[field.name]
-    if field.type is UploadedFile and not isinstance(value, UploadedFile):
+    if field.type == Upload:
+        if isinstance(value, UploadedFile):
+            return value
         raise Invalid(field.name, _("Send a file, as multipart/form-data."))
     is_form = isinstance(data, QueryDict)
     if is_form and get_origin(field.type) is list:

@@ -60,7 +60,7 @@ class Utf8FormParser(FormParser):
         stream: IO[Any],
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
-    ) -> QueryDict:
+    ) -> Any:
         body = stream.read()
         try:
             unquote(body.decode(), errors="strict")

@@ -6,13 +6,13 @@ from types import NoneType
 from typing import Any, Final, Union, get_args, get_origin, get_type_hints
 
 import msgspec
-from django.core.files.uploadedfile import UploadedFile
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ResolvedComponent
 from drf_spectacular.utils import OpenApiParameter
 
 from apps.api.access import BearerAuthentication
+from apps.api.bodies import Upload
 from apps.api.endpoint import Endpoint, success_status
 from apps.core.idempotency import MAX_KEY_LENGTH
 from apps.core.ids import ID_CEILING
@@ -74,7 +74,7 @@ class StructSchema(AutoSchema):
         return "_".join(words).replace("{", "by_").replace("}", "").replace("-", "_")
 
     def get_summary(self) -> str:
-        return self._sentences[0].removesuffix(".")
+        return self._sentences[0].removesuffix(".").replace("`", "")
 
     def get_description(self) -> str:  # type: ignore[override]
         return self._sentences[2]
@@ -95,7 +95,7 @@ class StructSchema(AutoSchema):
     def _get_request_body(self, direction: str = "request") -> Json | None:
         if (shape := self.get_request_serializer()) is None:
             return None
-        has_file = any(field.type is UploadedFile for field in msgspec.structs.fields(shape))
+        has_file = any(field.type == Upload for field in msgspec.structs.fields(shape))
         media_type = "multipart/form-data" if has_file else "application/json"
         content = {media_type: {"schema": self._describe(shape)}}
         return {"content": content, "required": self.method != "PUT" or has_file}
@@ -159,8 +159,8 @@ class StructSchema(AutoSchema):
         return schema
 
 
-def _file_schema(shape: type) -> Json:
-    if shape is not UploadedFile:
+def _file_schema(shape: Any) -> Json:
+    if shape != Upload:
         raise NotImplementedError
     return {"type": "string", "format": "binary"}
 

@@ -23,6 +23,8 @@ SPECTACULAR_SETTINGS = {
     ),
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
+    # These come first in the docs.
+    "TAGS": [{"name": name} for name in ("timelines", "tweets", "comments", "users", "me")],
     "SCHEMA_PATH_PREFIX": "/api/",
     "PATH_CONVERTER_OVERRIDES": {"api_id": int},
     "POSTPROCESSING_HOOKS": [],

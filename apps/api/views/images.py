@@ -1,15 +1,14 @@
-from django.core.files.uploadedfile import UploadedFile
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
-from apps.api.bodies import Body, read_body
+from apps.api.bodies import Body, Upload, read_body
 from apps.api.endpoint import Endpoint
 from apps.tweets import services
 from apps.tweets.cards import ImageCard
 
 
 class NewImage(Body):
-    file: UploadedFile
+    file: Upload
     alt: str = ""
 
 

@@ -1,11 +1,10 @@
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from msgspec import UNSET, UnsetType
 from rest_framework.request import Request
 
 from apps.accounts import services
-from apps.api.bodies import Body, read_body
+from apps.api.bodies import Body, Upload, read_body
 from apps.api.endpoint import Endpoint
 from apps.follows.cards import UserCard
 from apps.follows.selectors import get_user
@@ -21,7 +20,7 @@ class ProfileChanges(Body):
 
 
 class NewPicture(Body):
-    file: UploadedFile
+    file: Upload
 
 
 class Me(Endpoint):
