@@ -9,6 +9,7 @@ INSTALLED_APPS = [
     "apps.api",
     "apps.web",
     "apps.moderation",
+    "apps.transfer",
     "apps.search",
     "apps.notifications",
     "apps.timelines",
