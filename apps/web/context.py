@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from apps.accounts.sessions import SessionStore
 from apps.accounts.viewers import Viewer
+from apps.notifications.selectors import MOST_UNREAD_COUNTED, unread_count
 
 _CSRF_FIELD: Final = Markup('<input type="hidden" name="csrfmiddlewaretoken" value="%s">')
 
@@ -49,4 +50,9 @@ def csrf_field(request: HttpRequest) -> Markup:
 def page_context(request: HttpRequest) -> dict[str, Any]:
     """What the layout needs."""
     viewer = viewer_of(request)
-    return {"viewer": viewer, "unread": 0, "messages": get_messages(request)}
+    unread = unread_count(viewer=viewer)
+    return {
+        "viewer": viewer,
+        "unread": f"{unread}+" if unread >= MOST_UNREAD_COUNTED else unread,
+        "messages": get_messages(request),
+    }

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest
 from django.templatetags.static import static
-from django.utils.dates import MONTHS_3
+from django.utils.dates import MONTHS, MONTHS_3
 from django.utils.translation import gettext as _
 from markupsafe import Markup
 
@@ -46,6 +46,10 @@ def when(moment: datetime) -> Markup:
 def _time_words() -> tuple[str, str, str, dict[int, str]]:
     months = {number: name.title() for number, name in MONTHS_3.items()}
     return _("now"), _("%dm"), _("%dh"), months
+
+
+def month(moment: datetime) -> str:
+    return f"{MONTHS[moment.month]} {moment.year}"
 
 
 def compact(number: int) -> str:

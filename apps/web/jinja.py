@@ -52,6 +52,7 @@ def environment(**options: Any) -> Environment:
         compact=filters.compact,
         date=date,
         icon=filters.icon,
+        month=filters.month,
         static=static,
         when=filters.when,
         with_cursor=filters.with_cursor,

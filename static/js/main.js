@@ -1,1 +1,10 @@
-import "../vendor/htmx/htmx.esm.min.js";
+// Every page works without these modules. They make the same things happen in place.
+
+import "./requests.js";
+import "./lists.js";
+import "./toggles.js";
+import "./dialogs.js";
+import "./composer.js";
+import "./viewer.js";
+import "./times.js";
+import "./keys.js";

@@ -1,3 +1,143 @@
-from django.urls import URLPattern, URLResolver
+"""Writing tweets and comments."""
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from contextlib import suppress
+from typing import Any, Final
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from apps.comments.selectors import comments_by_id, get_comment
+from apps.comments.services import post_comment
+from apps.core.errors import Conflict, DomainError, Invalid, NotFound, RateLimited
+from apps.search.selectors import complete_people, complete_tags
+from apps.tweets.selectors import get_original, get_tweet, tweets_by_id
+from apps.tweets.services import post_tweet, upload_image
+from apps.web.context import is_htmx, viewer_of
+from apps.web.decorators import sign_in_required
+from apps.web.drafts import Draft
+from apps.web.jinja import render_macro
+
+_COMPOSER: Final = "macros/composer.html"
+_CHANGES: Final = "macros/changes.html"
+
+
+@sign_in_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def compose(request: HttpRequest) -> HttpResponse:
+    viewer = viewer_of(request)
+    draft = Draft.read(request, about="quote_id")
+    refusal = None
+    if request.method == "POST":
+        try:
+            return _post_tweet(request, draft)
+        except DomainError as error:
+            if is_htmx(request):
+                raise
+            refusal = error
+    quote = None
+    if draft.about_id:
+        with suppress(NotFound):
+            quote = get_original(viewer=viewer, tweet_id=draft.about_id)
+    return _form(request, "panels/compose.html", draft, refusal, quote=quote)
+
+
+def _post_tweet(request: HttpRequest, draft: Draft) -> HttpResponse:
+    viewer = viewer_of(request)
+    draft.store_images(request, viewer)
+    # A form with files that comes twice has uploaded them twice, so its key meets other image ids.
+    with suppress(Conflict):
+        tweet_id = post_tweet(
+            actor=viewer,
+            text=draft.text,
+            quote_id=draft.about_id,
+            image_ids=[image.id for image in draft.images],
+            idempotency_key=draft.key,
+        )
+        if is_htmx(request):
+            tweet = get_tweet(viewer=viewer, tweet_id=tweet_id)
+            return HttpResponse(render_macro(_CHANGES, "tweet_posted", tweet))
+    return HttpResponseRedirect("/")
+
+
+@sign_in_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def comment(request: HttpRequest, tweet_id: int) -> HttpResponse:
+    viewer = viewer_of(request)
+    draft = Draft.read(request, about="parent_id")
+    refusal = None
+    if request.method == "POST":
+        try:
+            return _post_comment(request, tweet_id, draft)
+        except DomainError as error:
+            if is_htmx(request):
+                raise
+            refusal = error
+    tweet = get_original(viewer=viewer, tweet_id=tweet_id)
+    parent = None
+    if draft.about_id:
+        parent = comments_by_id(viewer=viewer, ids=[draft.about_id]).get(draft.about_id)
+        if parent is None or parent.deleted or parent.tweet_id != tweet.id:
+            if refusal is None:
+                raise NotFound
+            # Sent again, the draft becomes a comment on the tweet itself.
+            parent = draft.about_id = None
+    return _form(request, "panels/comment.html", draft, refusal, tweet=tweet, parent=parent)
+
+
+def _post_comment(request: HttpRequest, tweet_id: int, draft: Draft) -> HttpResponse:
+    viewer = viewer_of(request)
+    comment_id = post_comment(
+        actor=viewer,
+        tweet_id=tweet_id,
+        text=draft.text,
+        parent_id=draft.about_id,
+        idempotency_key=draft.key,
+    )
+    if not is_htmx(request):
+        return HttpResponseRedirect(f"/comments/{comment_id}")
+    card = get_comment(viewer=viewer, comment_id=comment_id)
+    tweet = tweets_by_id(viewer=viewer, ids=[card.tweet_id]).get(card.tweet_id)
+    return HttpResponse(render_macro(_CHANGES, "comment_posted", card, tweet))
+
+
+def _form(
+    request: HttpRequest, template: str, draft: Draft, refusal: DomainError | None, **context: Any
+) -> HttpResponse:
+    draft.error = refusal.message if refusal else ""
+    status = refusal.status if refusal else 200
+    response = render(request, template, {"draft": draft, **context}, status=status)
+    if isinstance(refusal, RateLimited):
+        response["Retry-After"] = refusal.retry_after
+    return response
+
+
+@sign_in_required
+@require_POST
+def upload(request: HttpRequest) -> HttpResponse:
+    """With JavaScript, an image is sent as soon as it is chosen."""
+    file = request.FILES.get("file")
+    if file is None:
+        raise Invalid("file", _("Choose an image."))
+    image = upload_image(actor=viewer_of(request), file=file)
+    return HttpResponse(render_macro(_COMPOSER, "attachment", image))
+
+
+@sign_in_required
+@require_safe
+def complete(request: HttpRequest) -> HttpResponse:
+    """The choices for a half-typed @name or #tag."""
+    viewer, typed = viewer_of(request), request.GET.get("q", "")
+    people = complete_people(viewer=viewer, prefix=typed[1:]) if typed.startswith("@") else []
+    tags = complete_tags(viewer=viewer, prefix=typed[1:]) if typed.startswith("#") else []
+    return HttpResponse(render_macro(_COMPOSER, "completions", people, tags))
+
+
+urlpatterns = [
+    path("compose", compose, name="compose"),
+    path("tweets/<row:tweet_id>/comment", comment, name="comment"),
+    path("images", upload, name="upload"),
+    path("complete", complete, name="complete"),
+]

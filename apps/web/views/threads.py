@@ -1,3 +1,83 @@
-from django.urls import URLPattern, URLResolver
+"""A tweet, its comments, and who reacted to it."""
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from apps.accounts.viewers import Viewer
+from apps.comments import selectors as comments
+from apps.comments.cards import Focus
+from apps.core.paging import PageRequest
+from apps.tweets import selectors as tweets
+from apps.tweets.cards import TweetCard
+from apps.web.context import viewer_of
+
+
+@require_safe
+def thread(request: HttpRequest, tweet_id: int, username: str = "") -> HttpResponse:
+    viewer = viewer_of(request)
+    tweet = _tweet(viewer, tweet_id)
+    if tweet and request.path != tweet.url:
+        return _moved(request, tweet.url)
+    sort = request.GET.get("sort") or "top"
+    wanted = PageRequest.from_query(request.GET)
+    page = comments.thread(viewer=viewer, tweet_id=tweet_id, sort=sort, page=wanted)
+    if username and not tweet:
+        # Every handle gets this same answer, so none is confirmed as the author's.
+        return _moved(request, f"/tweets/{tweet_id}")
+    return render(request, "threads/thread.html", {"tweet": tweet, "page": page, "sort": sort})
+
+
+@require_safe
+def permalink(request: HttpRequest, comment_id: int) -> HttpResponse:
+    return _one_branch(request, comments.focus(viewer=viewer_of(request), comment_id=comment_id))
+
+
+@require_safe
+def replies(request: HttpRequest, comment_id: int) -> HttpResponse:
+    viewer = viewer_of(request)
+    wanted = PageRequest.from_query(request.GET)
+    root = comments.get_comment(viewer=viewer, comment_id=comment_id, or_placeholder=True)
+    page = comments.replies(viewer=viewer, comment_id=comment_id, page=wanted)
+    root.replies = page.results
+    return _one_branch(request, Focus(0, root, bool(wanted.cursor), page.cursor))
+
+
+@require_safe
+def reactors(
+    request: HttpRequest, tweet_id: int, tab: str, selector: Callable[..., Any]
+) -> HttpResponse:
+    viewer = viewer_of(request)
+    tweet = tweets.get_original(viewer=viewer, tweet_id=tweet_id)
+    page = selector(viewer=viewer, tweet_id=tweet.id, page=PageRequest.from_query(request.GET))
+    return render(request, "threads/reactors.html", {"tweet": tweet, "page": page, "tab": tab})
+
+
+def _one_branch(request: HttpRequest, focus: Focus) -> HttpResponse:
+    tweet = _tweet(viewer_of(request), focus.root.tweet_id)
+    return render(request, "threads/branch.html", {"tweet": tweet, "focus": focus})
+
+
+def _tweet(viewer: Viewer, tweet_id: int) -> TweetCard | None:
+    """None for a tweet that is gone, whose thread may live on."""
+    return tweets.tweets_by_id(viewer=viewer, ids=[tweet_id]).get(tweet_id)
+
+
+def _moved(request: HttpRequest, address: str) -> HttpResponse:
+    return HttpResponseRedirect(f"{address}?{request.GET.urlencode()}" if request.GET else address)
+
+
+urlpatterns = [
+    path("@<handle:username>/<row:tweet_id>", thread, name="tweet"),
+    path("tweets/<row:tweet_id>", thread, name="tweet_by_id"),
+    path("comments/<row:comment_id>", permalink, name="permalink"),
+    path("comments/<row:comment_id>/replies", replies, name="replies"),
+    *(
+        path(f"tweets/<row:tweet_id>/{tab}", reactors, {"tab": tab, "selector": selector}, name=tab)
+        for tab, selector in (("likes", tweets.likers), ("retweets", tweets.retweeters))
+    ),
+]

@@ -26,10 +26,13 @@ def home(request: HttpRequest) -> HttpResponse:
 @sign_in_required
 @require_safe
 def newer(request: HttpRequest) -> HttpResponse:
-    """The pill that counts the tweets above those on the home page."""
+    """The pill that counts new tweets, less the `shown` that the member has just posted."""
+    shown = parse_number("shown", request.GET.get("shown", "0"))
     since_id = parse_number("since_id", request.GET.get("since_id", ""))
     count = count_newer(viewer=viewer_of(request), since_id=since_id)
-    return HttpResponse(render_macro("macros/tweets.html", "pill", count, count >= MOST_COUNTED))
+    return HttpResponse(
+        render_macro("macros/tweets.html", "pill", max(0, count - shown), count >= MOST_COUNTED)
+    )
 
 
 @require_safe

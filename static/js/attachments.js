@@ -1,0 +1,82 @@
+// Images that are chosen, pasted or dropped go up at once, so a refusal comes at once too.
+
+import { report, request } from "./requests.js";
+
+// The largest image on a slow connection.
+const UPLOAD_TIMEOUT_MS = 600_000;
+
+const uploads = new WeakMap();
+
+/** For each image still on its way, a promise of whether it is accepted. */
+export function uploadsOf(form) {
+  return [...form.querySelectorAll(".uploading")].map((tile) => uploads.get(tile));
+}
+
+export function watchImages(form) {
+  const tiles = form.querySelector(".attachments");
+  const picker = form.querySelector("[type=file][multiple]");
+  const changed = () => form.dispatchEvent(new Event("input"));
+
+  function add(files) {
+    form.querySelector("[role=alert]").replaceChildren();
+    for (const file of files) {
+      if (tiles.children.length >= form.dataset.maxImages) {
+        report(form, { message: form.dataset.tooMany });
+        return;
+      }
+      const tile = Object.assign(document.createElement("div"), { className: "attachment uploading" });
+      tiles.append(tile);
+      uploads.set(tile, upload(file, tile));
+    }
+  }
+
+  async function upload(file, tile) {
+    const preview = Object.assign(new Image(), { src: URL.createObjectURL(file), alt: "" });
+    tile.append(preview);
+    const body = new FormData();
+    body.set("file", file);
+    try {
+      tile.outerHTML = (await request("/images", { body, timeout: UPLOAD_TIMEOUT_MS })).trim();
+      changed();
+      return true;
+    } catch (error) {
+      tile.remove();
+      report(form, { message: `${file.name}: ${error.message}`, status: error.status });
+      return false;
+    } finally {
+      URL.revokeObjectURL(preview.src);
+    }
+  }
+
+  picker.addEventListener("change", () => {
+    add([...picker.files]);
+    picker.value = "";
+  });
+
+  form.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-pick]")) picker.click();
+    if (target.closest("[data-remove]")) {
+      target.closest(".attachment").remove();
+      form.elements.text.focus();
+      changed();
+    }
+  });
+
+  form.addEventListener("paste", (event) => {
+    const { files, types } = event.clipboardData;
+    // Word processors put a picture of the copied text beside the text itself.
+    if (!files.length || (types.includes("text/plain") && types.includes("text/html"))) return;
+    event.preventDefault();
+    add(files);
+  });
+
+  form.addEventListener("dragover", (event) => {
+    if (event.dataTransfer.types.includes("Files")) event.preventDefault();
+  });
+
+  form.addEventListener("drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    add(event.dataTransfer.files);
+  });
+}

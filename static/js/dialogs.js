@@ -1,0 +1,72 @@
+// A link with `data-dialog` shows the `#panel` of the page that it leads to, over this one.
+
+import { on, onPlainClick, viewerId } from "./dom.js";
+import { htmx, report, request, toast } from "./requests.js";
+
+const MARGIN = 8;
+
+const dialog = document.getElementById("dialog");
+const body = document.getElementById("dialog-body");
+
+onPlainClick("a[data-dialog]", async (link, event) => {
+  // These lead a visitor to signing in.
+  if (!viewerId && link.matches(".actions a")) return;
+  event.preventDefault();
+  try {
+    const page = new DOMParser().parseFromString(await request(link.href), "text/html");
+    show(page.getElementById("panel"), link);
+  } catch (error) {
+    dialog.close();
+    report(link, error);
+  }
+});
+
+function show(panel, link) {
+  const anchor = link.dataset.dialog === "menu" && link.getBoundingClientRect();
+  for (const fallback of panel.querySelectorAll("noscript")) fallback.remove();
+  body.replaceChildren(panel);
+  htmx.process(panel);
+  dialog.classList.toggle("anchored", Boolean(anchor));
+  if (!dialog.open) dialog.showModal();
+  if (anchor) {
+    const below = anchor.bottom + dialog.offsetHeight + MARGIN < innerHeight;
+    dialog.style.setProperty("--x", `${Math.max(MARGIN, anchor.right - dialog.offsetWidth)}px`);
+    dialog.style.setProperty("--y", `${below ? anchor.bottom : anchor.top - dialog.offsetHeight}px`);
+  }
+  panel.querySelector("[autofocus], .menu > :is(a, button)")?.focus();
+}
+
+dialog.addEventListener("close", () => dialog.open || body.replaceChildren());
+// Otherwise Back would return to an open menu.
+addEventListener("pagehide", () => dialog.close());
+
+// On the press, since a selection that is dragged out of the dialog also ends in a click there.
+dialog.addEventListener("mousedown", (event) => event.target === dialog && dialog.close());
+
+on("click", "dialog [data-close]", (button, event) => {
+  event.preventDefault();
+  button.closest("dialog").close();
+});
+
+on("htmx:after:swap", "#dialog form", (form, { detail: { ctx } }) => {
+  if (ctx.response.status < 400) dialog.close();
+});
+
+on("keydown", ".menu", (menu, event) => {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const choices = [...menu.querySelectorAll("a, button")];
+  choices.at((choices.indexOf(event.target) + step) % choices.length).focus();
+});
+
+on("click", "[data-copy]", async (button) => {
+  const address = new URL(button.dataset.copy, location).href;
+  dialog.close();
+  try {
+    await navigator.clipboard.writeText(address);
+    toast(button.dataset.done);
+  } catch {
+    toast(address); // Without https there is no clipboard, but this can be copied by hand.
+  }
+});

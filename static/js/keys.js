@@ -1,0 +1,42 @@
+// Keyboard shortcuts. templates/site/panels/keys.html lists them.
+
+const press = (root, selector) => root?.querySelector(selector)?.click();
+const current = () => document.activeElement.closest("article.post");
+
+function move(by) {
+  const posts = [...document.querySelectorAll("main article.post")];
+  const index = posts.indexOf(current());
+  const firstInView = () => posts.find((post) => post.getBoundingClientRect().top > 0);
+  const post = index < 0 ? firstInView() : posts[index + by];
+  if (!post) return;
+  post.tabIndex = -1;
+  post.focus();
+}
+
+function search() {
+  const box = [...document.querySelectorAll("[type=search]")].find((input) => input.offsetParent);
+  if (box) box.focus();
+  else location.assign("/search");
+}
+
+const ACTIONS = {
+  j: () => move(1),
+  k: () => move(-1),
+  l: () => press(current(), ".like"),
+  t: () => press(current(), ".retweet"),
+  b: () => press(current(), ".bookmark"),
+  r: () => press(current(), ".comments, .reply"),
+  n: () => press(document, ".write"),
+  "/": search,
+  "?": () => press(document, "[href='/keys']"),
+};
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target.closest("input, textarea, select") || document.querySelector("dialog[open]")) return;
+  if (key === "Enter" && target === current()) press(target, ".when");
+  if (!Object.hasOwn(ACTIONS, key)) return;
+  event.preventDefault();
+  ACTIONS[key]();
+});

@@ -1,0 +1,38 @@
+// Keeps ages current, and gives dates in the reader's own time zone.
+
+import { each } from "./dom.js";
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+const RECENT = 300 * DAY;
+
+// The site's language, with the reader's regional habits if they share it.
+const { lang } = document.documentElement;
+const locale = navigator.language.match(new RegExp(`^${lang}-[A-Z]{2}`))?.[0] ?? lang;
+
+const units = (unit) => new Intl.NumberFormat(lang, { style: "unit", unit, unitDisplay: "narrow" });
+const dates = (options) => new Intl.DateTimeFormat(locale, options);
+const now = new Intl.RelativeTimeFormat(lang, { numeric: "auto" }).format(0, "second");
+const [minutes, hours] = [units("minute"), units("hour")];
+const day = dates({ month: "short", day: "numeric" });
+const dayAndYear = dates({ dateStyle: "medium" });
+const full = dates({ dateStyle: "medium", timeStyle: "short" });
+
+function short(moment) {
+  const age = Date.now() - moment;
+  if (age < MINUTE) return now;
+  if (age < HOUR) return minutes.format(Math.floor(age / MINUTE));
+  if (age < DAY) return hours.format(Math.floor(age / HOUR));
+  return (age > RECENT ? dayAndYear : day).format(moment);
+}
+
+function update(time) {
+  const moment = new Date(time.dateTime);
+  time.title = full.format(moment);
+  const text = "full" in time.dataset ? time.title : short(moment);
+  if (time.textContent !== text) time.textContent = text;
+}
+
+each("time[datetime]", update);
+setInterval(() => document.querySelectorAll("time[datetime]").forEach(update), MINUTE);
