@@ -37,6 +37,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "apps.web.middleware.ContentSecurityPolicyMiddleware",
     "apps.web.middleware.DeliveryMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "apps.web.middleware.RefusalMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
