@@ -1,0 +1,1 @@
+"""Measures a real Roost against its speed targets. Run `python -m benchmarks --help`."""

@@ -1,0 +1,77 @@
+import argparse
+import json
+import os
+import platform
+import shutil
+import sys
+from pathlib import Path
+from typing import Final
+
+from apps.ops.launcher.signals import interrupt_on_stop_signals
+from benchmarks.client import WrongAnswer
+from benchmarks.load import ROUNDS
+from benchmarks.report import Figure, chart
+from benchmarks.rows import ROWS
+from benchmarks.stacks import LARGE_USERS, Bench
+
+# A tenth of this still has all the readers, and profiles with a full page.
+LEAST_USERS: Final = 6000
+
+
+def main() -> int:
+    arguments = _arguments()
+    interrupt_on_stop_signals()
+    figures: list[Figure] = []
+    failures: dict[str, str] = {}
+    with Bench(data=arguments.data, users=arguments.users, seconds=arguments.seconds) as bench:
+        for name in filter(arguments.only.__contains__, ROWS):
+            try:
+                for figure in ROWS[name](bench):
+                    print(figure.as_line(), flush=True)
+                    figures.append(figure)
+            except WrongAnswer as error:
+                failures[name] = str(error)
+                print(f"{name}: FAILED, {error}", flush=True)
+    verdicts = [figure.verdict for figure in figures]
+    passed, missed = verdicts.count("pass"), verdicts.count("MISS")
+    print(f"\n{passed} passed, {missed} missed, {len(failures)} rows failed.")
+    if arguments.users != LARGE_USERS:
+        print(f"The targets are meant for {LARGE_USERS:,} users, not {arguments.users:,}.")
+    if arguments.json:
+        results = {
+            "machine": {"platform": platform.platform(), "cores": os.cpu_count()},
+            "users": arguments.users,
+            "seconds": arguments.seconds,
+            "figures": [figure.as_json() for figure in figures],
+            "failures": failures,
+        }
+        arguments.json.write_text(json.dumps(results, indent=2) + "\n")
+    if arguments.chart:
+        arguments.chart.write_text(chart(figures))
+    return 1 if missed or failures else 0
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks",
+        description="Start a real Roost, load it, and print each speed target beside its figure.",
+    )
+    add = parser.add_argument
+    add("--only", nargs="+", choices=ROWS, default=ROWS, metavar="ROW", help=", ".join(ROWS))
+    add("--seconds", type=int, default=2, help=f"of each of a load's {ROUNDS} turns (%(default)s)")
+    add("--data", type=Path, metavar="FOLDER", help="keep the seeded data here, and reuse it")
+    add("--users", type=int, default=LARGE_USERS, help="accounts in the large set (%(default)s)")
+    add("--json", type=Path, metavar="FILE", help="also write the figures as JSON")
+    add("--chart", type=Path, metavar="FILE", help="also draw the rates as SVG")
+    arguments = parser.parse_args()
+    if arguments.users < LEAST_USERS:
+        parser.error(f"--users must be at least {LEAST_USERS}")
+    if arguments.seconds < 1:
+        parser.error("--seconds must be at least 1")
+    if not shutil.which("wrk"):
+        parser.error("the load generator is missing: install the package wrk")
+    return arguments
+
+
+if __name__ == "__main__":
+    sys.exit(main())

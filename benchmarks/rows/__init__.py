@@ -1,0 +1,28 @@
+"""Each row is a function that measures something and yields figures."""
+
+from collections.abc import Callable, Iterator
+from typing import Final
+
+from benchmarks.report import Figure
+from benchmarks.rows import delivery, everything, reading, resources, search, writing
+from benchmarks.stacks import Bench
+
+# They run in this order, so that no row reads what another has written.
+ROWS: Final[dict[str, Callable[[Bench], Iterator[Figure]]]] = {
+    "seed": resources.seed_time,
+    "home": reading.home,
+    "user": reading.user,
+    "home-html": reading.home_html,
+    "user-html": reading.user_html,
+    "thread": reading.thread,
+    "inactive": reading.inactive,
+    "search": search.search,
+    "reads": everything.reads,
+    "mixed": writing.mixed,
+    "posting": writing.posting,
+    "writes": everything.writes,
+    "reach": delivery.reach,
+    "fan-out": delivery.fan_out,
+    "memory": resources.memory,
+    "celebrity": delivery.celebrity,
+}

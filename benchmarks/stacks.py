@@ -1,0 +1,133 @@
+"""The sites under test. Each is a real `roost up`, on a throw-away copy of data that is kept."""
+
+import json
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Final
+
+import psycopg
+
+from benchmarks.client import Call, Client, bearer, wait_for
+from benchmarks.load import Load
+from config.paths import BASE_DIR
+from tests.servers.site import Site
+
+LARGE_USERS: Final = 100_000
+TWEETS_A_USER: Final = 10
+READERS: Final = [f"user{number}" for number in range(1, 501)]
+
+ENVIRONMENT: Final = {
+    "DJANGO_SETTINGS_MODULE": "benchmarks.wrapper.settings",
+    "PYTHONPATH": str(BASE_DIR),
+    "ROOST_RATE_LIMIT_SCALE": "100000",
+}
+
+Facts = dict[str, Any]
+
+
+def probe(site: Site, name: str, **arguments: object) -> Facts:
+    """Call a function of `wrapper.fixtures` or `wrapper.probes` on the site's own data."""
+    result: Facts = json.loads(site.run("probe", name, input=json.dumps(arguments)).stdout)
+    return result
+
+
+class Stack:
+    """A running site, with its members signed in."""
+
+    def __init__(self, site: Site, facts: Facts, database: psycopg.Connection[Any]) -> None:
+        self.site, self.facts, self.database = site, facts, database
+        self.port: int = site.port
+        names = sorted({*READERS, *facts.get("authors", []), *facts["cast"]})
+        signed_in = self.probe("sign_in", names=names, browsers=[*READERS, *facts["cast"]])
+        self.tokens: dict[str, str] = signed_in["tokens"]
+        self.cookies: dict[str, str] = signed_in["cookies"]
+        self.floor = Load(self.port, [Call("/api/baseline/floor/")])
+
+    def probe(self, name: str, **arguments: object) -> Facts:
+        return probe(self.site, name, **arguments)
+
+    def client(self) -> Client:
+        return Client(self.port)
+
+    def get(self, path: str, member: str | None) -> Call:
+        """The API is asked with a token, and pages as a browser would: by cookie, compressed."""
+        if path.startswith("/api/"):
+            return Call(path, bearer(self.tokens[member]) if member else {})
+        cookie = {"Cookie": self.cookies[member]} if member else {}
+        return Call(path, {"Accept-Encoding": "gzip", **cookie})
+
+    def count(self, rows: str) -> int:
+        [(count,)] = self.database.execute(f"SELECT count(*) FROM {rows}")
+        return int(count)
+
+    def backlog(self) -> int:
+        return self.count("core_job")
+
+    def drain(self) -> None:
+        wait_for(lambda: not self.backlog(), every=0.02)
+
+
+class Bench(ExitStack):
+    """Builds and starts each site when a row first asks for it, and stops them all at the end."""
+
+    def __init__(self, *, data: Path | None, users: int, seconds: int) -> None:
+        super().__init__()
+        self.data = data or Path(self.enter_context(TemporaryDirectory(prefix="roost-bench-")))
+        self.users, self.seconds = users, seconds
+
+    @cached_property
+    def large(self) -> Stack:
+        return self._community(self.users)
+
+    @cached_property
+    def tenth(self) -> Stack:
+        return self._community(self.users // 10)
+
+    @cached_property
+    def stardom(self) -> Stack:
+        """A small site on which one author has ten followers for each account of the large one."""
+
+        def build(site: Site) -> Facts:
+            _seed(site, len(READERS))
+            return probe(site, "add_star", followers=10 * self.users)
+
+        return self._start(f"star-{10 * self.users}", build, cast=["star", "ordinary"])
+
+    def _community(self, users: int) -> Stack:
+        def build(site: Site) -> Facts:
+            return {"seed_seconds": _seed(site, users)} | probe(site, "furnish")
+
+        return self._start(f"users-{users}", build, cast=["host", "wide", "herald"])
+
+    def _start(self, name: str, build: Callable[[Site], Facts], cast: list[str]) -> Stack:
+        kept = self.data.resolve() / name
+        facts_file = kept / "facts.json"  # Written last, so it also says that the data is whole.
+        with closing(Site(env=ENVIRONMENT | {"ROOST_DATA_DIR": str(kept)})) as site:
+            if facts_file.exists():
+                site.run("migrate")
+            else:
+                print(f"Building {kept}", file=sys.stderr)
+                shutil.rmtree(kept, ignore_errors=True)
+                site.run("migrate")
+                facts_file.write_text(json.dumps(build(site)))
+        site = self.enter_context(closing(Site(env=ENVIRONMENT, parent=self.data)))
+        shutil.copytree(kept, site.data_dir)
+        os.sync()  # Or the copy would be written out during the first measurement.
+        site.start()
+        database = self.enter_context(psycopg.connect(site.database_url, autocommit=True))
+        stack = Stack(site, json.loads(facts_file.read_text()) | {"cast": cast}, database)
+        stack.drain()
+        return stack
+
+
+def _seed(site: Site, users: int) -> float:
+    start = time.perf_counter()
+    site.run("seed", f"--users={users}", f"--tweets={users * TWEETS_A_USER}")
+    return time.perf_counter() - start

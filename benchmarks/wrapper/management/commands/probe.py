@@ -1,0 +1,33 @@
+import json
+import sys
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+
+from benchmarks.wrapper import fixtures, probes
+
+FUNCTIONS = {
+    function.__name__: function
+    for function in (
+        fixtures.add_star,
+        fixtures.furnish,
+        fixtures.sign_in,
+        probes.count_statements,
+        probes.fan_out,
+        probes.first_reads,
+        probes.reach_followers,
+        probes.untimed_routes,
+        probes.weigh_lists,
+    )
+}
+
+
+class Command(BaseCommand):
+    help = "Call a fixture or probe with the JSON arguments on standard input; print its JSON."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", choices=FUNCTIONS)
+
+    def handle(self, *args: Any, name: str, **options: Any) -> str:
+        return json.dumps(FUNCTIONS[name](**json.load(sys.stdin)))

@@ -1,0 +1,27 @@
+from django.urls import include, path
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from benchmarks.wrapper import naive
+from config import urls as product
+
+
+class Floor(APIView):
+    """The most that the server, the middleware and DRF allow."""
+
+    authentication_classes = []
+    permission_classes = []
+
+    def get(self, request: Request) -> Response:
+        return Response({})
+
+
+baselines = [
+    path("floor/", Floor.as_view()),
+    path("naive/timelines/home/", naive.Home.as_view()),
+    path("naive/users/<username>/tweets/", naive.UserTweets.as_view()),
+]
+
+# First, so that the floor pays for no pattern of the product's.
+urlpatterns = [path("api/baseline/", include(baselines)), *product.urlpatterns]
