@@ -34,3 +34,11 @@ def ben(db):
 @pytest.fixture
 def cai(db):
     return member("cai")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--timed",
+        action="store_true",
+        help="also hold the fault tests to their time limits; it takes an idle machine",
+    )

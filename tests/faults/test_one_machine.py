@@ -1,0 +1,221 @@
+"""Real processes fail under a running mix of reads and writes, and no promise is broken."""
+
+import os
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+from redis import Redis, RedisError
+
+from apps.timelines import services, store
+from tests.faults.traffic import NAMES, Community, eventually
+
+
+@pytest.fixture(scope="module")
+def site(make_module_site):
+    return make_module_site(env={"ROOST_RATE_LIMIT_SCALE": "1000"})
+
+
+@pytest.fixture(scope="module")
+def community(site):
+    lines = site.run("issue_token", "--create", *NAMES).stdout.splitlines()
+    return Community(site.url, site.database_url, dict(map(str.split, lines)))
+
+
+@pytest.fixture
+def redis(site):
+    with Redis.from_url(site.redis_url) as client:
+        yield client
+
+
+def kill(site, name, number=signal.SIGKILL):
+    """End one of the site's processes, and wait until the supervisor has replaced it."""
+    old = site.pids[name]
+    os.kill(old, number)
+
+    def replaced():
+        assert site.pids.get(name, old) != old
+
+    eventually(replaced, every=0.1)
+
+
+@contextmanager
+def frozen(site, name):
+    pid = site.pids[name]
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGCONT)
+
+
+@contextmanager
+def held_at(community, event, condition, *, timing="IMMEDIATE"):
+    """Stop whoever causes `event` right there. Yields a function that waits until somebody is."""
+    with community.database() as database:
+        database.execute(f"""
+            SELECT pg_advisory_lock(7);
+            CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
+                AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(7); RETURN NULL; END';
+            CREATE CONSTRAINT TRIGGER hold AFTER {event} DEFERRABLE INITIALLY {timing}
+                FOR EACH ROW WHEN ({condition}) EXECUTE FUNCTION hold()
+        """)
+
+        def somebody_is_held():
+            waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
+            assert database.execute(waiting).fetchall()
+
+        try:
+            yield lambda: eventually(somebody_is_held, every=0.05)
+        finally:
+            database.execute("SELECT pg_advisory_unlock(7)")
+            database.execute("DROP FUNCTION hold CASCADE")
+
+
+def times_in_list(community, redis, name, tweet_id):
+    reader_id = community.call(name, "GET", "/api/me/")["id"]
+    entries = redis.lrange(store.key(reader_id), 0, -1)
+    return sum(int.from_bytes(entry[:8]) == tweet_id for entry in entries)
+
+
+def test_a_worker_is_killed_in_mid_fan_out(site, community, redis):
+    author, early, late = NAMES[:3]
+    author_id = community.call(author, "GET", "/api/me/")["id"]
+    community.call(late, "DELETE", f"/api/users/{author}/follow/")
+    with community.database() as database:
+        database.execute(f"""
+            WITH crowd AS (
+                INSERT INTO accounts_user (username, password, email, is_superuser, date_joined)
+                SELECT 'crowd' || n, '!', '', false, now()
+                FROM generate_series(1, {services.FOLLOWERS_A_JOB}) n RETURNING id
+            )
+            INSERT INTO follows_follow (source_id, target_id) SELECT id, {author_id} FROM crowd
+        """)
+    community.call(late, "PUT", f"/api/users/{author}/follow/")
+    community.assert_heals()
+
+    with community.busy():
+        with held_at(
+            community, "DELETE ON core_job", f"OLD.arguments -> 'sender_id' = '{author_id}'"
+        ) as wait:
+            community.post(author)
+            wait()
+            with community.database() as database:
+                [(tweet_id,)] = database.execute(
+                    "SELECT delivers FROM core_job WHERE attempts > 0 AND delivers IS NOT NULL"
+                )
+            assert [times_in_list(community, redis, name, tweet_id) for name in (early, late)] == [
+                1,
+                0,
+            ]
+            kill(site, "worker")
+    community.assert_heals()
+    assert [times_in_list(community, redis, name, tweet_id) for name in (early, late)] == [1, 1]
+    assert not community.failures
+    with community.database() as database:
+        database.execute(f"""
+            DELETE FROM follows_follow
+            WHERE source_id IN (SELECT id FROM accounts_user WHERE username LIKE 'crowd%')
+        """)
+
+
+def test_all_workers_are_down_for_a_while(site, community, redis):
+    with community.busy(), frozen(site, "worker"), frozen(site, "slow"):
+        time.sleep(1)
+        tweet_id = community.post(NAMES[0])
+        community.see_everything_work(times=4)
+        assert times_in_list(community, redis, NAMES[1], tweet_id) == 0
+        kill(site, "worker")
+    community.assert_heals()
+    assert times_in_list(community, redis, NAMES[1], tweet_id) == 1
+    assert not community.failures
+
+
+def test_redis_is_flushed_and_then_killed(site, community, redis):
+    with community.busy():
+        for _ in range(3):
+            redis.flushall()
+            community.see_everything_work(times=1)
+        kill(site, "redis")
+    community.assert_heals()
+    assert not community.failures
+
+
+def test_redis_is_at_its_memory_limit(community, redis):
+    limit = redis.config_get("maxmemory")["maxmemory"]
+    evicted = redis.info()["evicted_keys"]
+    with community.busy():
+        try:
+            redis.config_set("maxmemory", redis.info()["used_memory"] + 200_000)
+            for n in range(200):
+                with suppress(RedisError):
+                    redis.set(f"ballast:{n}", bytes(20_000), ex=600)
+                time.sleep(0.01)
+            # Then nothing is left to evict, and every write is refused.
+            redis.config_set("maxmemory", 1)
+            community.see_everything_work(times=3)
+        finally:
+            redis.config_set("maxmemory", limit)
+    assert redis.info()["evicted_keys"] > evicted
+    community.assert_heals()
+    assert not community.failures
+
+
+def test_redis_is_frozen(site, community, request):
+    with community.busy(), frozen(site, "redis"):
+        community.see_everything_work(times=6)
+    slowest = community.slowest
+    community.assert_heals()
+    assert not community.failures
+    if request.config.getoption("--timed"):
+        assert slowest < 1
+
+
+def test_redis_comes_back_from_an_old_snapshot(site, community, redis):
+    community.assert_heals()
+    with community.busy():
+        redis.save()
+        tweet_id = community.post(NAMES[0])
+
+        def delivered():
+            assert times_in_list(community, redis, NAMES[1], tweet_id) == 1
+
+        eventually(delivered, every=0.1)
+        community.see_everything_work()
+        with frozen(site, "beat"):
+            kill(site, "redis")
+            time.sleep(1)
+            assert redis.info()["rdb_last_load_keys_loaded"] > 0
+    (site.data_dir / "run" / "dump.rdb").unlink()
+    community.assert_heals()
+    delivered()
+    assert not community.failures
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGQUIT], ids=["cleanly", "by a crash"])
+def test_postgres_is_restarted(site, community, how):
+    others = {name: pid for name, pid in site.pids.items() if name != "postgres"}
+    with community.busy():
+        with frozen(site, "up"):
+            os.kill(site.pids["postgres"], how)
+            time.sleep(2)
+    community.assert_heals()
+    assert community.failures == {503}
+    assert others.items() <= site.pids.items()
+
+
+@pytest.mark.parametrize("timing", ["IMMEDIATE", "DEFERRED"], ids=["before commit", "in commit"])
+def test_the_web_process_is_killed_during_a_post(site, community, timing):
+    with community.busy(), ThreadPoolExecutor(1) as pool:
+        with held_at(community, "INSERT ON tweets_tweet", "true", timing=timing) as wait:
+            posting = pool.submit(community.post)
+            wait()
+            for child in psutil.Process(site.pids["web"]).children(recursive=True):
+                child.kill()
+        posting.result()
+    community.assert_heals()
+    assert community.failures == {"no answer"}

@@ -1,0 +1,195 @@
+"""A small community that keeps using a real site, and afterwards checks what it was promised."""
+
+import random
+import re
+import threading
+import time
+import uuid
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import psycopg
+import requests
+
+from tests.factories import PASSWORD
+from tests.timelines.definition import expected_pages
+
+NAMES = [f"bird{n}" for n in range(6)]
+HEALS_WITHIN_SECONDS = 60
+# Traffic ends by itself, even if the test that started it never says so.
+LONGEST_RUN_SECONDS = 180
+
+
+class Community:
+    def __init__(self, url, database_url, tokens, *, pause=0.05):
+        self.url, self.database_url, self.tokens, self.pause = url, database_url, tokens, pause
+        self.random = random.Random(1)
+        self.posted, self.comments = {}, []
+        self.statuses, self.slowest = Counter(), 0.0
+        self.browser = requests.Session()
+        self.sign_up()
+        for name in NAMES:
+            for other in NAMES:
+                if other != name:
+                    self.call(name, "PUT", f"/api/users/{other}/follow/")
+        self.thread_id = self.post()
+        for _ in range(5):
+            self.comment()
+
+    @contextmanager
+    def database(self):
+        with psycopg.connect(self.database_url, autocommit=True) as connection:
+            yield connection
+
+    def request(self, session, method, path, **options):
+        """Like any sensible client, it repeats a request that got a 503 or no answer."""
+        deadline = time.monotonic() + HEALS_WITHIN_SECONDS
+        while time.monotonic() < deadline:
+            started = time.monotonic()
+            try:
+                response = session.request(method, self.url + path, timeout=30, **options)
+            except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
+                self.statuses["no answer"] += 1
+            else:
+                self.slowest = max(self.slowest, time.monotonic() - started)
+                self.statuses[response.status_code] += 1
+                if response.status_code != 503:
+                    assert response.ok, (method, path, response.status_code, response.text[:300])
+                    return response
+            time.sleep(0.1)
+        raise AssertionError(f"{method} {path} kept failing: {self.statuses}")
+
+    def call(self, name, method, path, body=None):
+        headers = {"Authorization": f"Bearer {self.tokens[name]}"}
+        if method == "POST":
+            headers["Idempotency-Key"] = uuid.uuid4().hex
+        response = self.request(requests, method, path, json=body, headers=headers)
+        return response.json() if response.content else None
+
+    def submit(self, session, path, **fields):
+        page = self.request(session, "GET", path).text
+        fields["csrfmiddlewaretoken"] = re.search(r'csrfmiddlewaretoken" value="(\w+)', page)[1]
+        self.request(session, "POST", path, data=fields, allow_redirects=False)
+        assert "sessionid" in session.cookies
+
+    def sign_up(self):
+        self.submit(self.browser, "/accounts/signup/", username="visitor", password1=PASSWORD)
+
+    def someone(self):
+        return self.random.choice(NAMES)
+
+    def post(self, name=None):
+        text = f"Tweet {uuid.uuid4().hex}"
+        tweet_id = self.call(name or self.someone(), "POST", "/api/tweets/", {"text": text})["id"]
+        self.posted[tweet_id] = text
+        return tweet_id
+
+    def comment(self):
+        path = f"/api/tweets/{self.thread_id}/comments/"
+        self.comments.append(self.call(self.someone(), "POST", path, {"text": "Hm."})["id"])
+
+    def discuss(self):
+        if self.random.random() < 0.2:
+            self.comment()
+        self.call(self.someone(), "PUT", f"/api/comments/{self.random.choice(self.comments)}/like/")
+        self.call(self.someone(), "GET", f"/api/tweets/{self.thread_id}/comments/")
+
+    def read(self):
+        assert self.call(self.someone(), "GET", "/api/timelines/home/")["results"]
+
+    def browse(self):
+        """A page that needs the sign-in from before the fault."""
+        assert (
+            self.request(self.browser, "GET", "/bookmarks", allow_redirects=False).status_code
+            == 200
+        )
+
+    def sign_in(self):
+        self.submit(requests.Session(), "/accounts/login/", login="visitor", password=PASSWORD)
+        time.sleep(0.5)
+
+    @contextmanager
+    def busy(self):
+        """Run the mix around a fault, from a little before it until each kind has worked again."""
+        self.statuses, self.slowest = Counter(), 0.0
+        self.done, stop = Counter(), threading.Event()
+        deadline = time.monotonic() + LONGEST_RUN_SECONDS
+
+        def keep(activity):
+            while not stop.wait(self.pause) and time.monotonic() < deadline:
+                activity()
+                self.done[activity.__name__] += 1
+
+        activities = [self.post, self.read, self.discuss, self.browse, self.sign_in]
+        with ThreadPoolExecutor(len(activities)) as pool:
+            self.running = {each.__name__: pool.submit(keep, each) for each in activities}
+            try:
+                self.see_everything_work()
+                yield
+                self.see_everything_work()
+            finally:
+                stop.set()
+            for future in self.running.values():
+                future.result()
+
+    def see_everything_work(self, times=2):
+        goal = {name: self.done[name] + times for name in self.running}
+
+        def check():
+            for future in self.running.values():
+                if future.done():
+                    raise RuntimeError("The traffic stopped.") from future.exception()
+            assert all(self.done[name] >= count for name, count in goal.items())
+
+        eventually(check, every=0.1)
+
+    @property
+    def failures(self):
+        return {status for status in self.statuses if status == "no answer" or status >= 500}
+
+    def walk(self, name, path):
+        pages = []
+        while path:
+            page = self.call(name, "GET", path)
+            pages.append([item["id"] for item in page["results"]])
+            path = page["next"] and page["next"].removeprefix(self.url)
+        return pages
+
+    def assert_exact(self):
+        with self.database() as database:
+            # While a delivery is owed, reads merge its tweet in, which would hide a hole.
+            assert database.execute("SELECT task FROM core_job").fetchall() == []
+            assert dict(database.execute("SELECT id, text FROM tweets_tweet")) == self.posted
+            comment_ids = database.execute(
+                "SELECT id FROM comments_comment ORDER BY score DESC, id DESC"
+            )
+            ranking = [id_ for (id_,) in comment_ids]
+            assert sorted(ranking) == sorted(self.comments)
+            shown = self.walk(NAMES[0], f"/api/tweets/{self.thread_id}/comments/?limit=100")
+            assert [id_ for page in shown for id_ in page] == ranking
+            for name in NAMES:
+                [(reader_id,)] = database.execute(
+                    "SELECT id FROM accounts_user WHERE username = %s", [name]
+                )
+                expected = expected_pages(database.cursor(), reader_id, limit=100)
+                assert self.walk(name, "/api/timelines/home/?limit=100") == expected
+
+    def assert_heals(self):
+        started = time.monotonic()
+        eventually(self.assert_exact)
+        print(
+            f"exact after {time.monotonic() - started:.0f} s; answers {dict(self.statuses)};"
+            f" slowest {self.slowest:.2f} s"
+        )
+
+
+def eventually(check, *, every=1.0):
+    deadline = time.monotonic() + HEALS_WITHIN_SECONDS
+    while True:
+        try:
+            return check()
+        except AssertionError:
+            if time.monotonic() > deadline:
+                raise
+        time.sleep(every)
