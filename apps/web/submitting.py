@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
+from typing import Any
 
 from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from apps.core.errors import DomainError, Invalid, NotFound
 
@@ -21,3 +25,35 @@ def refusals_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
     except DomainError as error:
         named = error.field if isinstance(error, Invalid) and error.field in form.fields else None
         form.add_error(field or named, error.message)
+
+
+def render_form(
+    request: HttpRequest, template: str, form: BaseForm, **context: Any
+) -> HttpResponse:
+    status = HTTPStatus.BAD_REQUEST if form.errors else HTTPStatus.OK
+    return render(request, template, {"form": form, **context}, status=status)
+
+
+class Refuses:
+    """For allauth's views, which would answer a refused form with 200."""
+
+    def form_invalid(self: Any, form: Any) -> Any:
+        context = self.get_context_data(form=form)
+        return self.render_to_response(context, status=HTTPStatus.BAD_REQUEST)
+
+
+class KeepsTyping(Refuses):
+    """Also answers allauth's rate limit with the form as it was typed, not with an error page."""
+
+    def dispatch(self: Any, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        response = super().dispatch(request, *args, **kwargs)  # type: ignore[misc]
+        if response.status_code != HTTPStatus.TOO_MANY_REQUESTS:
+            return response
+        # Not bound to the data, since checking a form is what is being limited.
+        unbound = {"data": None, "files": None, "initial": request.POST.dict()}
+        form = self.get_form_class()(**self.get_form_kwargs() | unbound)
+        return self.render_to_response(
+            self.get_context_data(form=form, limited=True),
+            status=response.status_code,
+            headers={"Retry-After": response["Retry-After"], "Cache-Control": "no-store"},
+        )

@@ -23,27 +23,10 @@ from apps.accounts.services import create_first_administrator
 from apps.accounts.usernames import USERNAME
 from apps.core.errors import NotFound
 from apps.web import account_forms as forms
-from apps.web.submitting import refusals_on
+from apps.web.submitting import KeepsTyping, Refuses, refusals_on, render_form
 
 # A second sign-up this soon, with the same name and password, is the first one sent twice.
 DOUBLE_CLICK: Final = timedelta(minutes=1)
-
-
-class KeepsTyping:
-    """Answers allauth's rate limit with the form as it was typed, instead of an error page."""
-
-    def dispatch(self: Any, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        response = super().dispatch(request, *args, **kwargs)  # type: ignore[misc]
-        if response.status_code != HTTPStatus.TOO_MANY_REQUESTS:
-            return response
-        # Not bound to the data, since checking a form is what is being limited.
-        unbound = {"data": None, "files": None, "initial": request.POST.dict()}
-        form = self.get_form_class()(**self.get_form_kwargs() | unbound)
-        return self.render_to_response(
-            self.get_context_data(form=form, limited=True),
-            status=response.status_code,
-            headers={"Retry-After": response["Retry-After"], "Cache-Control": "no-store"},
-        )
 
 
 class SignIn(KeepsTyping, allauth.LoginView):  # type: ignore[misc]
@@ -74,11 +57,11 @@ class ForgotPassword(KeepsTyping, allauth.PasswordResetView):  # type: ignore[mi
         return super().dispatch(request, *args, **kwargs)
 
 
-class ChoosePassword(allauth.PasswordResetFromKeyView):  # type: ignore[misc]
+class ChoosePassword(Refuses, allauth.PasswordResetFromKeyView):  # type: ignore[misc]
     form_class = forms.ChoosePasswordForm
 
 
-class Reauthenticate(allauth.ReauthenticateView):  # type: ignore[misc]
+class Reauthenticate(Refuses, allauth.ReauthenticateView):  # type: ignore[misc]
     form_class = forms.ReauthenticateForm
 
 
@@ -108,7 +91,7 @@ def setup(request: HttpRequest, token: str) -> Any:
             )
             messages.success(request, _("Your site is ready, and you are its administrator."))
             return perform_login(request, user)
-    return render(request, "account/setup.html", {"form": form})
+    return render_form(request, "account/setup.html", form)
 
 
 urlpatterns = [

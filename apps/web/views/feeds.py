@@ -1,3 +1,101 @@
-from django.urls import URLPattern, URLResolver
+"""Atom feeds. Whoever asks, they hold what a visitor who is signed out would see."""
 
-urlpatterns: list[URLPattern | URLResolver] = []
+import re
+from typing import Final
+from urllib.parse import quote, urljoin, urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.text import Truncator
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import conditional_page, require_safe
+
+from apps.accounts.selectors import member_ids, renamed_to
+from apps.accounts.viewers import Viewer
+from apps.core.errors import NotFound
+from apps.core.paging import PageRequest
+from apps.follows.selectors import get_user
+from apps.search.selectors import tag_timeline
+from apps.tweets.cards import TweetCard
+from apps.tweets.selectors import user_timeline
+from apps.web.jinja import SITE_NAME, render_macro
+
+ENTRIES: Final = PageRequest(limit=40)
+TITLE_LENGTH: Final = 80
+# How long a tweet that was deleted or hidden can linger in a cache.
+CACHE_SECONDS: Final = 60
+
+# Stored text has none of these, but an address can.
+_NOT_IN_XML: Final = re.compile(r"[\x00-\x1f\ufffe\uffff]")
+
+
+@require_safe
+@cache_control(public=True, max_age=CACHE_SECONDS)
+@conditional_page
+def member(request: HttpRequest, username: str) -> HttpResponse:
+    viewer = _visitor(request)
+    user_id = member_ids([username]).get(username.lower()) or renamed_to(username)
+    if user_id is None:
+        raise NotFound
+    user = get_user(viewer=viewer, user_id=user_id)
+    if not user.readable:
+        raise NotFound
+    if user.username.lower() != username.lower():
+        return redirect("member_feed", user.username)
+    tweets = user_timeline(viewer=viewer, user_id=user.id, page=ENTRIES).results
+    return _feed(f"{user.display_name} (@{user.username})", user.url, tweets, subtitle=user.bio)
+
+
+@require_safe
+@cache_control(public=True, max_age=CACHE_SECONDS)
+@conditional_page
+def tag(request: HttpRequest, name: str) -> HttpResponse:
+    if _NOT_IN_XML.search(name):
+        raise NotFound
+    viewer = _visitor(request)
+    tweets = tag_timeline(viewer=viewer, tag=name, page=ENTRIES).results
+    return _feed(f"#{name}", f"{viewer.origin}/tags/{quote(name)}", tweets)
+
+
+def _visitor(request: HttpRequest) -> Viewer:
+    return Viewer(origin=settings.ROOST_URL or f"{request.scheme}://{request.get_host()}")
+
+
+def _feed(title: str, link: str, tweets: list[TweetCard], subtitle: str = "") -> HttpResponse:
+    feed = Atom1Feed(
+        f"{title} · {SITE_NAME}",
+        link,
+        description=None,
+        subtitle=subtitle or None,
+        feed_url=f"{link}.atom",
+        language=settings.LANGUAGE_CODE,
+    )
+    for card in tweets:
+        if card.retweet_of:
+            continue
+        author = f"@{card.author.username}"
+        feed.add_item(
+            title=Truncator(" ".join(card.text.split())).chars(TITLE_LENGTH) or author,
+            link=card.url,
+            description=_absolute(render_macro("discovery/parts.html", "feed_entry", card), link),
+            # Not the link, which changes with the author's username.
+            unique_id=f"tag:{urlsplit(link).hostname},2006:tweet/{card.id}",
+            author_name=f"{card.author.display_name} ({author})",
+            pubdate=card.created_at,
+            updateddate=card.created_at,
+        )
+    return HttpResponse(feed.writeString("utf-8"), feed.content_type)
+
+
+def _absolute(html: str, page: str) -> str:
+    """Mentions and tags are stored with paths. In a tweet's own text, < and " are escaped."""
+    return html.replace(' href="/', f' href="{urljoin(page, "/")}')
+
+
+urlpatterns = [
+    path("@<handle:username>.atom", member, name="member_feed"),
+    path("tags/<name>.atom", tag, name="tag_feed"),
+]

@@ -1,3 +1,37 @@
-from django.urls import URLPattern, URLResolver
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from apps.core.paging import PageRequest, parse_number
+from apps.notifications import selectors, services
+from apps.web.context import is_htmx, page_context, viewer_of
+from apps.web.decorators import sign_in_required
+from apps.web.jinja import render_macro
+
+
+@sign_in_required
+@require_safe
+def notifications(request: HttpRequest) -> HttpResponse:
+    """Marks nothing as read, since a browser may fetch a page that nobody looks at."""
+    wanted = PageRequest.from_query(request.GET)
+    page = selectors.notifications(viewer=viewer_of(request), page=wanted)
+    return render(request, "notifications/list.html", {"page": page})
+
+
+@sign_in_required
+@require_POST
+def read(request: HttpRequest) -> HttpResponse:
+    """The page names the newest one that it showed, so later ones stay unread."""
+    up_to_id = parse_number("up_to_id", request.POST.get("up_to_id", ""))
+    services.mark_read(actor=viewer_of(request), up_to_id=up_to_id)
+    if not is_htmx(request):
+        return redirect("notifications")
+    unread = page_context(request)["unread"]
+    return HttpResponse(render_macro("notifications/parts.html", "badge", unread))
+
+
+urlpatterns = [
+    path("notifications", notifications, name="notifications"),
+    path("notifications/read", read, name="read_notifications"),
+]

@@ -1,3 +1,53 @@
-from django.urls import URLPattern, URLResolver
+from typing import Any, Final
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from allauth.core.internal.ratelimit import get_ip
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from apps.core.errors import Invalid, RateLimited
+from apps.core.paging import PageRequest
+from apps.search.limits import SEARCHES
+from apps.search.selectors import search_people, search_tweets
+from apps.web.context import is_htmx, viewer_of
+
+PEOPLE_ABOVE_TWEETS: Final = PageRequest(limit=3)
+
+
+@require_safe
+def search(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()
+    kind = "users" if request.GET.get("type") == "users" else "tweets"
+    context = {"query": query, "kind": kind}
+    try:
+        found = _find(request, query, kind) if query else {}
+    except (Invalid, RateLimited) as error:
+        if is_htmx(request):
+            raise
+        context["refusal"] = error.message
+        response = render(request, "search/search.html", context, status=error.status)
+        if isinstance(error, RateLimited):
+            response["Retry-After"] = error.retry_after
+        return response
+    return render(request, "search/search.html", context | found)
+
+
+def _find(request: HttpRequest, query: str, kind: str) -> dict[str, Any]:
+    viewer = viewer_of(request)
+    if not viewer.is_authenticated:
+        SEARCHES.spend(get_ip(request))
+    wanted = PageRequest.from_query(request.GET)
+    if kind == "users":
+        return {"page": search_people(viewer=viewer, query=query, page=wanted)}
+    found: dict[str, Any] = {"page": search_tweets(viewer=viewer, query=query, page=wanted)}
+    if not wanted.cursor and _could_be_a_name(query):
+        found["people"] = search_people(viewer=viewer, query=query, page=PEOPLE_ABOVE_TWEETS)
+    return found
+
+
+def _could_be_a_name(query: str) -> bool:
+    return not any(sign in query for sign in ('"', "#", ":", " -"))
+
+
+urlpatterns = [path("search", search, name="search")]

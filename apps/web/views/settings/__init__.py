@@ -1,0 +1,5 @@
+"""/settings/. A new page takes a module here, and a line in templates/site/settings/base.html."""
+
+from apps.web.views.settings import credentials, profile, tokens
+
+urlpatterns = [*profile.urlpatterns, *credentials.urlpatterns, *tokens.urlpatterns]

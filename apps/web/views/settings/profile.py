@@ -1,0 +1,100 @@
+"""What other members see: the profile and the username."""
+
+from typing import Final
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts import services
+from apps.accounts.models import MAX_BIO_LENGTH, User
+from apps.accounts.usernames import MAX_USERNAME_LENGTH, USERNAME_HOLD, validate_username
+from apps.accounts.viewers import Viewer
+from apps.web.account_forms import VERBATIM, Plain
+from apps.web.context import viewer_of
+from apps.web.decorators import sign_in_required
+from apps.web.submitting import refusals_on, render_form
+
+TEXTS: Final = ("display_name", "bio", "link")
+PICTURES: Final = {"avatar": services.set_avatar, "banner": services.set_banner}
+
+_IMAGE: Final = forms.FileInput({"accept": "image/*"})
+
+
+class ProfileForm(forms.Form):
+    """The services hold the limits. A browser's `maxlength` would miscount emoji."""
+
+    display_name = forms.CharField(
+        label=_("Name"), required=False, widget=forms.TextInput({"dir": "auto"})
+    )
+    bio = forms.CharField(
+        label=_("Bio"),
+        required=False,
+        widget=forms.Textarea({"dir": "auto", "rows": 3}),
+        help_text=_("Up to %(count)d characters. Mentions, tags and links work.")
+        % {"count": MAX_BIO_LENGTH},
+    )
+    link = forms.CharField(
+        label=_("Link"), required=False, widget=forms.TextInput(VERBATIM | {"inputmode": "url"})
+    )
+    avatar = forms.FileField(label=_("Picture"), required=False, widget=_IMAGE)
+    banner = forms.FileField(label=_("Banner"), required=False, widget=_IMAGE)
+    remove_avatar = forms.BooleanField(label=_("Remove my picture"), required=False)
+    remove_banner = forms.BooleanField(label=_("Remove my banner"), required=False)
+
+
+class UsernameForm(Plain):
+    username = forms.CharField(
+        label=_("Username"), max_length=MAX_USERNAME_LENGTH, help_text=validate_username.message
+    )
+
+
+@sign_in_required
+def profile(request: HttpRequest) -> HttpResponse:
+    viewer = viewer_of(request)
+    member = User.objects.get(id=viewer.id)
+    initial = {name: getattr(member, name) for name in TEXTS}
+    form = ProfileForm(request.POST or None, request.FILES or None, initial=initial)
+    if form.is_bound:
+        _save(form, viewer)
+        if not form.errors:
+            messages.success(request, _("Your profile was saved."))
+            return redirect("settings")
+        member.refresh_from_db()
+    return render_form(request, "settings/profile.html", form, member=member)
+
+
+def _save(form: ProfileForm, actor: Viewer) -> None:
+    """Each part by itself: a browser cannot keep a chosen file while its owner mends the bio."""
+    form.full_clean()
+    typed = form.cleaned_data
+    for name in TEXTS:
+        if name in typed and name in form.changed_data:
+            with refusals_on(form, name):
+                services.update_profile(actor=actor, **{name: typed[name]})
+    for name, set_picture in PICTURES.items():
+        if name in typed and (typed[name] or typed[f"remove_{name}"]):
+            with refusals_on(form, name):
+                set_picture(actor=actor, file=typed[name])
+
+
+@sign_in_required
+def username(request: HttpRequest) -> HttpResponse:
+    viewer = viewer_of(request)
+    form = UsernameForm(request.POST or None, initial={"username": viewer.username})
+    if form.is_valid():
+        name = form.cleaned_data["username"]
+        with refusals_on(form):
+            services.change_username(actor=viewer, username=name)
+            messages.success(request, _("You are now @%(name)s.") % {"name": name})
+            return redirect("settings_username")
+    return render_form(request, "settings/username.html", form, days_held=USERNAME_HOLD.days)
+
+
+urlpatterns = [
+    path("settings/", profile, name="settings"),
+    path("settings/username/", username, name="settings_username"),
+]

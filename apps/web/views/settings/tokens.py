@@ -1,0 +1,78 @@
+"""Personal API tokens."""
+
+from typing import Final
+
+from allauth.account.decorators import reauthentication_required
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from apps.accounts import services
+from apps.accounts.selectors import personal_tokens
+from apps.web.context import viewer_of
+from apps.web.decorators import sign_in_required
+from apps.web.submitting import refusals_on, render_form
+
+# Carries a new token across the redirect that makes reloading safe. The session would put it in
+# the database, which is to hold only its hash.
+COOKIE: Final = "new_token"
+COOKIE_SECONDS: Final = 60
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("Name"), help_text=_("What it is for, such as “Weather bot”."))
+    access = forms.ChoiceField(
+        label=_("Access"), choices=[("read", _("Read only")), ("write", _("Read and write"))]
+    )
+
+
+@never_cache
+@sign_in_required
+@reauthentication_required(allow_get=True)  # type: ignore[untyped-decorator]
+def tokens(request: HttpRequest) -> HttpResponse:
+    viewer = viewer_of(request)
+    owner = str(viewer.id)
+    form = TokenForm(request.POST or None)
+    response: HttpResponse
+    if form.is_valid():
+        name, can_write = form.cleaned_data["name"], form.cleaned_data["access"] == "write"
+        with refusals_on(form):
+            token = services.create_token(actor=viewer, name=name, can_write=can_write)
+            response = redirect("settings_tokens")
+            response.set_signed_cookie(
+                COOKIE,
+                token,
+                salt=owner,
+                max_age=COOKIE_SECONDS,
+                path=request.path,
+                secure=request.is_secure(),
+                httponly=True,
+                samesite="Strict",
+            )
+            return response
+    new = request.get_signed_cookie(COOKIE, None, salt=owner, max_age=COOKIE_SECONDS)
+    response = render_form(
+        request, "settings/tokens.html", form, tokens=personal_tokens(viewer=viewer), new=new
+    )
+    if new:
+        response.delete_cookie(COOKIE, path=request.path)
+    return response
+
+
+@sign_in_required
+@require_POST
+def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
+    services.revoke_token(actor=viewer_of(request), token_id=token_id)
+    messages.success(request, _("The token was revoked."))
+    return redirect("settings_tokens")
+
+
+urlpatterns = [
+    path("settings/tokens/", tokens, name="settings_tokens"),
+    path("settings/tokens/<row:token_id>/revoke/", revoke, name="revoke_token"),
+]
