@@ -1,7 +1,6 @@
 """The environment of templates/site."""
 
 import secrets
-from collections.abc import Iterator
 from typing import Any, Final
 
 from django.conf import settings
@@ -11,27 +10,13 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
 from jinja2 import Environment, Undefined
-from jinja2.ext import Extension
-from jinja2.lexer import Token, TokenStream
 
 from apps.tweets.models import MAX_IMAGES
 from apps.web import filters
+from apps.web.compiling import QuickEnvironment, TranslateOnce
 from apps.web.context import csrf_field
 
 SITE_NAME: Final = "Roost"
-
-
-class TranslateOnce(Extension):
-    """Turns `_("text")` into its translation on compiling, since a site has one language."""
-
-    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
-        tokens: list[Token] = []
-        for token in stream:
-            tokens.append(token)
-            match [(each.type, each.value) for each in tokens[-4:]]:
-                case [("name", "_"), ("lparen", _), ("string", text), ("rparen", _)]:
-                    tokens[-4:] = [Token(token.lineno, "string", translation.gettext(text))]
-        return iter(tokens)
 
 
 def url(name: str, *args: Any, **kwargs: Any) -> str:
@@ -41,7 +26,7 @@ def url(name: str, *args: Any, **kwargs: Any) -> str:
 
 def environment(**options: Any) -> Environment:
     options["undefined"] = Undefined  # Django's choice under DEBUG prints the missing name.
-    env = Environment(
+    env = QuickEnvironment(
         extensions=["jinja2.ext.i18n", TranslateOnce],
         trim_blocks=True,
         lstrip_blocks=True,

@@ -36,3 +36,16 @@ def violations(page):
 def overflows(page):
     """Whether the page scrolls sideways."""
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def post(page, path="/compose", **form):
+    """Send a form as the page's member, without drawing anything."""
+    token = next(each["value"] for each in page.context.cookies() if each["name"] == "csrftoken")
+    response = page.request.post(path, form=form, headers={"X-CSRFToken": token}, max_redirects=0)
+    assert response.status == 302, response.text()
+    return response.headers["location"]
+
+
+def card(page, text):
+    """The tweet or comment that says this."""
+    return page.locator("main article").filter(has_text=text).first

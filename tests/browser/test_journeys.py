@@ -1,0 +1,98 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.helpers import DESKTOP, PHONE, card, overflows, post, sign_up
+
+
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_endless_scroll_and_back_to_the_same_place(live_site, visit, width):
+    page = visit(live_site, width=width)
+    sign_up(page)
+    for number in range(45):
+        post(page, text=f"Note {number}.")
+    page.goto("/")
+    for last in (25, 5, 0):
+        card(page, f"Note {last}.").scroll_into_view_if_needed()
+    expect(page.locator("main article")).to_have_count(45)
+
+    chosen = card(page, "Note 2.")
+    chosen.locator(".text").hover()
+    top = chosen.bounding_box()["y"]
+    chosen.locator(".text").click()
+    expect(page.get_by_role("heading", name="Thread")).to_be_visible()
+    page.get_by_role("link", name="Back").click()
+    expect(page.locator("main article")).to_have_count(45)
+    assert chosen.bounding_box()["y"] == pytest.approx(top, abs=2)
+
+
+def test_a_like_shows_at_once_and_rolls_back(live_site, visit):
+    page, held = visit(live_site), []
+    sign_up(page)
+    post(page, text="Likeable")
+    page.goto("/")
+    page.route("**/like", lambda route: held.append(route), times=1)
+    like = page.get_by_role("button", name="Like")
+    with page.expect_request("**/like"):
+        page.keyboard.type("jl")
+    expect(like).to_have_accessible_name("Like 1")
+    held[0].abort()
+    expect(page.locator("#toast")).to_contain_text("could not be reached")
+    expect(like).to_have_accessible_name("Like")
+    expect(like).to_have_attribute("aria-pressed", "false")
+    page.errors.clear()
+
+
+def test_the_pill_and_the_ages_keep_up(live_site, visit):
+    page = visit(live_site)
+    sign_up(page)
+    post(page, text="Seen")
+    page.clock.install()
+    page.goto("/")
+    post(page, text="From another device")
+    page.clock.fast_forward("05:30")
+    expect(card(page, "Seen").locator("time")).to_have_text("5m")
+    page.get_by_role("link", name="1 new tweet").click()
+    expect(card(page, "From another device")).to_be_visible()
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_a_long_thread(live_site, visit, script):
+    page = visit(live_site, width=PHONE, script=script)
+    sign_up(page)
+    post(page, text="Count with me")
+    page.goto("/")
+    tweet_id = card(page, "Count with me").get_attribute("data-tweet")
+    path = f"/tweets/{tweet_id}/comment"
+    root = post(page, path, text="From the top").rpartition("/")[2]
+    links = [post(page, path, text=f"Reply {number}.", parent_id=root) for number in range(12)]
+
+    page.goto(links[10])
+    expect(card(page, "Reply 10.")).to_have_class(re.compile("focused"))
+    expect(card(page, "Reply 10.")).to_be_in_viewport()
+
+    page.get_by_role("link", name="See all comments").click()
+    expect(page.locator(".replies article")).to_have_count(3)
+    page.get_by_role("link", name="Show more replies").click()
+    expect(card(page, "Reply 11.")).to_be_visible()
+
+    card(page, "From the top").get_by_role("link", name="More").click()
+    page.get_by_role("link", name="Delete").click()
+    page.get_by_role("button", name="Delete").click()
+    expect(page.locator(".branch")).to_contain_text(re.compile(r"not available.*Reply 0", re.S))
+    expect(page.locator("main")).not_to_contain_text("From the top")
+
+
+def test_long_words_and_right_to_left_text_keep_to_the_layout(live_site, visit):
+    page = visit(live_site, width=PHONE)
+    name = sign_up(page, "W" * 13)
+    for text in ("W" * 140, "مرحبا بالعالم @ana"):
+        post(page, text=text)
+    for path in ("/", f"/@{name}"):
+        page.goto(path)
+        assert not overflows(page)
+        long_word = card(page, "W" * 140).locator(".text")
+        assert long_word.evaluate("text => text.scrollWidth <= text.clientWidth")
+        expect(card(page, "مرحبا").locator(".text")).to_have_css("direction", "rtl")
+        expect(card(page, "مرحبا").locator(".byline")).to_have_css("direction", "ltr")
