@@ -50,7 +50,7 @@ def read_options(environ: Mapping[str, str]) -> Options:
         debug=bool(_number(env, "ROOST_DEBUG", 0, 0, 1)),
         secret_key=_secret_key(env),
         url=_site_url(env),
-        database_url=_url(env, "DATABASE_URL", DATABASE_SCHEMES),
+        database_url=_database_url(env),
         redis_url=_url(env, "REDIS_URL", REDIS_SCHEMES),
         timeline_redis_url=_url(env, "TIMELINE_REDIS_URL", REDIS_SCHEMES),
         email_url=_url(env, "EMAIL_URL", EMAIL_SCHEMES),
@@ -93,6 +93,13 @@ def _url(env: Mapping[str, str], name: str, schemes: tuple[str, ...]) -> str:
     if port == 0 or not (parts.hostname or scheme in HOSTLESS_SCHEMES):
         raise ImproperlyConfigured(error)
     return env[name]
+
+
+def _database_url(env: Mapping[str, str]) -> str:
+    url = _url(env, "DATABASE_URL", DATABASE_SCHEMES)
+    if url and not urlsplit(url).path.strip("/"):
+        raise ImproperlyConfigured("DATABASE_URL must end with a database's name, such as /roost")
+    return url
 
 
 def _site_url(env: Mapping[str, str]) -> str:

@@ -1,7 +1,21 @@
 import os
+from importlib import import_module
 
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.wsgi import get_wsgi_application
+
+from config.chunked import measure_chunked_bodies
+from config.options import read_options
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
-application = get_wsgi_application()
+if not read_options(os.environ).secret_key:
+    raise ImproperlyConfigured("Set ROOST_SECRET_KEY, or start the site with `roost up`.")
+
+application = measure_chunked_bodies(
+    get_wsgi_application(), limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+)
+
+# Load every view now, so that no visitor waits for it.
+import_module(settings.ROOT_URLCONF)

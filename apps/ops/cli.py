@@ -7,8 +7,9 @@ import sys
 from contextlib import suppress
 from typing import Final
 
+import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import CommandError, execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line, get_commands
 
 from apps.ops.launcher.environment import site_environment
 from apps.ops.launcher.errors import LaunchError
@@ -17,6 +18,7 @@ from apps.ops.launcher.runserver import runserver
 from apps.ops.launcher.signals import interrupt_on_stop_signals
 from apps.ops.launcher.stores import private_servers
 from apps.ops.launcher.up import up
+from apps.ops.schema import migrate_if_new
 from config.options import read_options
 
 USAGE: Final = """\
@@ -24,6 +26,20 @@ usage: roost up [--host H] [--port P] [--workers N] [--demo]    run the site
        roost runserver [ADDRESS]    run it for development, reloading on every change
        roost COMMAND [ARGS]         run a management command on the same data
        roost help [COMMAND]         list the management commands, or explain one"""
+
+
+# These see the database as it is. For any other command, a new one is first given its tables.
+SCHEMALESS_COMMANDS: Final = frozenset(
+    {
+        "check",
+        "collectstatic",
+        "dbshell",
+        "makemigrations",
+        "migrate",
+        "showmigrations",
+        "sqlmigrate",
+    }
+)
 
 
 def main() -> None:
@@ -50,8 +66,18 @@ def _dispatch(argv: list[str]) -> None:
             # Being told to stop is how a server ends well.
             with suppress(KeyboardInterrupt):
                 (up if name == "up" else runserver)(rest)
-        case _:
-            options = read_options(os.environ)
-            folder = DataFolder(options.data_dir)
-            with site_environment(folder, options, private_servers(folder, options)):
-                execute_from_command_line()
+        case ["test", *_]:
+            # Django's runner would share the real site's Redis.
+            raise LaunchError("Run the tests with `./run test` or `pytest`.")
+        case [name, *_]:
+            _manage(name)
+
+
+def _manage(name: str) -> None:
+    options = read_options(os.environ)
+    folder = DataFolder(options.data_dir)
+    with site_environment(folder, options, private_servers(folder, options)):
+        django.setup()
+        if name in get_commands() and name not in SCHEMALESS_COMMANDS:
+            migrate_if_new()
+        execute_from_command_line()

@@ -113,11 +113,11 @@ class Site:
 
     @property
     def database_url(self):
-        return self.env.get("DATABASE_URL") or Postgres(self._folder).url
+        return self._url(Postgres)
 
     @property
     def redis_url(self):
-        return self.env.get("REDIS_URL") or Redis(self._folder).url
+        return self._url(Redis)
 
     @property
     def pids(self):
@@ -129,3 +129,7 @@ class Site:
     @property
     def _folder(self):
         return DataFolder(self.data_dir)
+
+    def _url(self, server):
+        given = None if "--demo" in self.arguments else self.env.get(server.variable)
+        return given or server(self._folder).url

@@ -19,12 +19,16 @@ class DataFolder:
         try:
             for folder in (path, self.run, self.logs, self.secrets):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            owner = self.secrets.stat().st_uid
             tempfile.TemporaryFile(dir=self.run).close()
         except OSError as error:
             raise LaunchError(
                 f"Cannot write to the data folder {path} ({error.strerror}). "
                 "Set ROOST_DATA_DIR to another."
             ) from None
+        # Under sudo, Roost would leave files there that the site could not read.
+        if owner != os.geteuid():
+            raise LaunchError(f"The data in {path} belongs to user {owner}. Run Roost as them.")
 
     def lock(self, name: str) -> IO[str]:
         """Wait for a lock. Closing the file releases it, and so does the death of its holder."""

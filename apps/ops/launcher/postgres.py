@@ -15,6 +15,7 @@ import psycopg
 
 from apps.ops.launcher.errors import LaunchError, last_line
 from apps.ops.launcher.folder import DataFolder
+from apps.ops.launcher.memory import memory_mb
 from apps.ops.launcher.ports import LOOPBACK
 from apps.ops.launcher.processes import is_alive, stop
 from apps.ops.launcher.programs import find_postgres
@@ -80,13 +81,12 @@ class Postgres(Server):
         return status == psycopg.pq.Ping.OK
 
     def _settings(self) -> dict[str, str]:
-        memory_mb = psutil.virtual_memory().total // 2**20
         return {
             "listen_addresses": LOOPBACK,
             "port": str(self.port),
             "unix_socket_directories": "",
-            "shared_buffers": f"{min(memory_mb // 8, MAX_SHARED_BUFFERS_MB)}MB",
-            "effective_cache_size": f"{memory_mb // 2}MB",
+            "shared_buffers": f"{min(memory_mb() // 8, MAX_SHARED_BUFFERS_MB)}MB",
+            "effective_cache_size": f"{memory_mb() // 2}MB",
             **TUNING,
             **({} if self.durable else THROW_AWAY),
         }

@@ -4,10 +4,10 @@ import os
 import subprocess
 from typing import Final
 
-import psutil
 import redis
 
 from apps.ops.launcher.folder import write_private
+from apps.ops.launcher.memory import memory_mb
 from apps.ops.launcher.ports import LOOPBACK
 from apps.ops.launcher.processes import stop
 from apps.ops.launcher.programs import find_redis
@@ -22,7 +22,7 @@ port {port}
 requirepass {password}
 save ""
 appendonly no
-maxmemory {memory}
+maxmemory {memory}mb
 maxmemory-policy volatile-lru
 """
 
@@ -38,7 +38,7 @@ class Redis(Server):
     def start(self) -> None:
         # A file, because every user of the machine can read a command line.
         file = self.folder.run / "redis.conf"
-        memory = psutil.virtual_memory().total // 8
+        memory = memory_mb() // 8
         write_private(
             file,
             CONFIGURATION.format(
@@ -59,8 +59,12 @@ class Redis(Server):
         stop([self.process], grace=STOP_SECONDS)
 
     def answers(self) -> bool:
-        try:
-            with redis.Redis.from_url(self.url, socket_timeout=1) as client:
-                return bool(client.ping())
-        except redis.RedisError:
-            return False
+        return redis_answers(self.url)
+
+
+def redis_answers(url: str) -> bool:
+    try:
+        with redis.Redis.from_url(url, socket_timeout=1, socket_connect_timeout=1) as client:
+            return bool(client.ping())
+    except redis.RedisError:
+        return False

@@ -18,6 +18,7 @@ from apps.ops.launcher.errors import LaunchError
 from apps.ops.launcher.folder import DataFolder, try_lock, write_private
 from apps.ops.launcher.ports import LOOPBACK, try_port
 from apps.ops.launcher.processes import Process, wait_until
+from apps.ops.launcher.redis import redis_answers
 from apps.ops.launcher.signals import uninterrupted
 from apps.ops.launcher.stores import SUPERVISOR, private_servers, stop_site
 from apps.ops.launcher.supervisor import Supervisor
@@ -63,11 +64,13 @@ def serving(
         # A supervisor that was killed has left its processes behind, holding the port.
         stop_site(folder)
         _check_address(address)
-        write_private(folder.path / ADDRESS_FILE, address.url)
+        write_private(folder.path / ADDRESS_FILE, options.url or address.url)
         os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         os.environ["PYTHONUNBUFFERED"] = "1"
-        print(f"Data lives in {folder.path}", flush=True)
         with site_environment(folder, options, servers):
+            print(f"Data lives in {folder.path}", flush=True)
+            if options.redis_url and not redis_answers(options.redis_url):
+                print("REDIS_URL does not answer. Deliveries wait until it does.", file=sys.stderr)
             try:
                 notices = _manage(folder, "prepare") + (_manage(folder, "demo") if demo else "")
                 supervisor = Supervisor(folder, servers)

@@ -78,7 +78,7 @@ def check_database(url: str) -> None:
     except psycopg.OperationalError as error:
         reason = " ".join(str(error).splitlines()[0].split())
         raise LaunchError(f"Cannot connect to DATABASE_URL: {reason}") from None
-    except psycopg.ProgrammingError:
+    except (psycopg.ProgrammingError, UnicodeError):
         # Its message may quote the password.
         raise LaunchError("DATABASE_URL is not a valid PostgreSQL address.") from None
     if major < OLDEST_POSTGRES or encoding != "UTF8":

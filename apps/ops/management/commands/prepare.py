@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, call_command
 
 from apps.accounts.links import setup_path
+from apps.ops.schema import migrate
 
 
 class Command(BaseCommand):
@@ -11,7 +12,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        call_command("migrate", interactive=False, verbosity=0)
+        migrate()
         if not settings.DEBUG:
             call_command("collectstatic", interactive=False, verbosity=0)
         if path := setup_path():

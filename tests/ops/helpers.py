@@ -1,0 +1,65 @@
+import http.client
+import json
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+from apps.ops.launcher.processes import is_alive, wait_until
+
+PATIENCE_SECONDS = 90
+
+
+class Answer(NamedTuple):
+    status: int
+    text: str
+    headers: http.client.HTTPMessage
+
+
+def request(site, path, *, method="GET", body=None, headers=None):
+    connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=30)
+    try:
+        connection.request(method, path, body, headers or {})
+        response = connection.getresponse()
+        return Answer(response.status, response.read().decode(), response.headers)
+    finally:
+        connection.close()
+
+
+def api(site, token, method, path, data=None):
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    answer = request(site, path, method=method, body=data and json.dumps(data), headers=headers)
+    assert answer.status < 300, answer
+    return json.loads(answer.text or "null")
+
+
+def tokens(site, *names):
+    lines = site.run("issue_token", "--create", *names).stdout.splitlines()
+    assert [line.split()[0] for line in lines] == list(names)
+    return [line.split()[1] for line in lines]
+
+
+def eventually(condition):
+    def holds():
+        with suppress(OSError, http.client.HTTPException):
+            return condition()
+
+    assert wait_until(holds, PATIENCE_SECONDS)
+
+
+def processes_of(site):
+    """Everything that runs for a site, with the children of each."""
+    leaders = [psutil.Process(pid) for pid in site.pids.values()]
+    return {each for leader in leaders for each in (leader, *leader.children(recursive=True))}
+
+
+def survivors(processes):
+    return list(filter(is_alive, processes))
+
+
+def refusal(result):
+    """The one line with which a command failed."""
+    assert result.returncode != 0
+    assert result.stdout == ""
+    (line,) = result.stderr.splitlines()
+    return line

@@ -1,0 +1,13 @@
+from django.db import connection
+
+from apps.ops.launcher.ports import free_port
+
+
+def test_without_postgres_the_process_is_healthy_but_not_ready(db, client, monkeypatch):
+    assert client.get("/readyz").status_code == 200
+    connection.close()
+    with monkeypatch.context() as patch:
+        patch.setitem(connection.settings_dict, "PORT", free_port())
+        assert client.get("/healthz").status_code == 200
+        assert client.get("/readyz").status_code == 503
+    assert client.get("/readyz").status_code == 200

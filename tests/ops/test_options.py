@@ -1,0 +1,72 @@
+import socket
+import subprocess
+import sys
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from config.hosts import allowed_hosts
+from config.options import read_options
+from config.paths import BASE_DIR
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DATABASE_URL", "sqlite:///roost.db"),
+        ("DATABASE_URL", "postgres://roost:hunter2@localhost"),
+        ("DATABASE_URL", "postgres://roost:hunter2#@localhost/roost"),
+        ("DATABASE_URL", "postgres://roost:hunter2@localhost:99999/roost"),
+        ("REDIS_URL", "localhost:6379"),
+        ("REDIS_URL", "redis://:hunter2@"),
+        ("TIMELINE_REDIS_URL", "redis://[::1"),
+        ("EMAIL_URL", "imap://ana:hunter2@mail.example.org"),
+        ("ROOST_URL", "roost.example.org"),
+        ("ROOST_URL", "https://example.org/roost"),
+        ("ROOST_URL", "https://*.example.org"),
+        ("ROOST_SECRET_KEY", "hunter2"),
+        ("ROOST_TRUSTED_PROXIES", "-1"),
+        ("ROOST_TWEET_LENGTH", "many"),
+        ("ROOST_TWEET_LENGTH", "1.5"),
+        ("ROOST_TIMELINE_LENGTH", "0"),
+        ("ROOST_CELEBRITY_FOLLOWERS", "10,000"),
+        ("ROOST_RATE_LIMIT_SCALE", "nan"),
+        ("ROOST_RATE_LIMIT_SCALE", "0"),
+    ],
+)
+def test_a_bad_value_is_named_in_one_line_without_its_password(name, value):
+    with pytest.raises(ImproperlyConfigured, match=f"^{name} [^\n]*$") as raised:
+        read_options({name: value})
+    assert "hunter2" not in str(raised.value)
+
+
+def test_an_empty_variable_counts_as_unset():
+    assert read_options({"DATABASE_URL": "", "ROOST_TWEET_LENGTH": " "}) == read_options({})
+
+
+def test_the_site_url_becomes_the_origin_that_a_browser_sends():
+    assert read_options({"ROOST_URL": "https://Example.org:443/"}).url == "https://example.org"
+    assert read_options({"ROOST_URL": "http://[::1]:8080"}).url == "http://[::1]:8080"
+
+
+def test_the_machines_own_name_is_allowed_until_the_site_has_one():
+    assert {"localhost", "127.0.0.1", socket.gethostname().lower()} <= set(allowed_hosts(""))
+    named = {"example.org", "localhost", "127.0.0.1", "[::1]"}
+    assert set(allowed_hosts("https://example.org:8443")) == named
+
+
+def python(code, **env):
+    command = [sys.executable, "-c", code]
+    return subprocess.run(command, cwd=BASE_DIR, env=env, capture_output=True, text=True)
+
+
+def test_importing_the_settings_needs_nothing_and_makes_nothing(tmp_path):
+    code = "from config import settings; print(settings.DEBUG, repr(settings.SECRET_KEY))"
+    assert python(code, ROOST_DATA_DIR=str(tmp_path / "data")).stdout == "False ''\n"
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_web_process_refuses_to_run_without_a_secret_key(tmp_path):
+    result = python("import config.wsgi", ROOST_DATA_DIR=str(tmp_path))
+    assert result.returncode == 1
+    assert "Set ROOST_SECRET_KEY" in result.stderr
