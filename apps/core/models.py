@@ -1,8 +1,20 @@
+from typing import Final
+
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
+from django.utils.translation import gettext_lazy as _
 
 from apps.core.ids import NextId
+
+DEFAULT_SITE_NAME: Final = "Roost"
+
+
+class SignUps(models.TextChoices):
+    OPEN = "open", _("Anyone can join")
+    APPROVAL = "approval", _("People apply, and a moderator approves them")
+    INVITATION = "invitation", _("Only people with an invitation can join")
+    CLOSED = "closed", _("Nobody can join")
 
 
 class Site(models.Model):
@@ -14,11 +26,20 @@ class Site(models.Model):
     epoch = models.BigIntegerField(db_default=NextId(), editable=False)
     redis_replication_id = models.TextField(blank=True, editable=False)
 
+    name = models.TextField(_("name"), default=DEFAULT_SITE_NAME, db_default=DEFAULT_SITE_NAME)
+    description = models.TextField(_("description"), blank=True, default="", db_default="")
+    rules = models.TextField(_("rules"), blank=True, default="", db_default="")  # One a line.
+    sign_ups = models.TextField(
+        _("sign-up"), choices=SignUps, default=SignUps.OPEN, db_default=SignUps.OPEN.value
+    )
+    members_only = models.BooleanField(_("members only"), default=False, db_default=False)
+
     class Meta:
+        verbose_name = verbose_name_plural = _("site settings")
         constraints = [models.CheckConstraint(name="one_site", condition=models.Q(id=1))]
 
     def __str__(self) -> str:
-        return "Site"
+        return self.name
 
 
 class Job(models.Model):
