@@ -24,7 +24,7 @@ def search(bench: Bench) -> Iterator[Figure]:
         "rare word": (bench.large.facts["rare"], some),
         "absent word": ([f"{noun}ology" for noun in nouns[:20]], none),
         "phrase": (['"good morning"', '"it only took"', *(f'"the {n}"' for n in nouns[-9:])], full),
-        "absent phrase of common words": (['"the the"', '"was the and"', '"coffee the day"'], none),
+        "absent phrase of common words": (['"the the"', '"was was"', '"and the and"'], none),
     }
     client = bench.large.client()
     for kind, (queries, sizes) in kinds.items():

@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.test import Client
 from django.utils import timezone
-from PIL import Image
+from PIL import Image as Picture
 
 from apps.accounts.models import User
 from apps.accounts.services import create_account, create_token
@@ -29,7 +29,7 @@ from apps.ops.seed.activity import HISTORY
 from apps.ops.seed.people import READERS
 from apps.ops.seed.prose import Writer, vocabulary
 from apps.tweets import services as tweets
-from apps.tweets.models import Tweet
+from apps.tweets.models import Image, Tweet
 
 SMALL_THREAD: Final = 300
 HUGE_THREAD: Final = 100_000
@@ -132,13 +132,13 @@ def _rare_words() -> list[str]:
     return [word for word, _ in Counter(re.findall(rf"[A-Z][a-z]+{ending}", texts)).most_common(20)]
 
 
-def _give_full_lists(host: Viewer, guests: list[Viewer]) -> dict[str, int]:
+def _give_full_lists(host: Viewer, guests: list[Viewer]) -> dict[str, Any]:
     """Give the host more than a page of everything that a member can list."""
     followed = Follow.objects.filter(source_id=1).values_list("target_id", flat=True)
     _follow([host.id], list(followed))
     for number, guest in enumerate(guests[:PLENTY]):
         file = BytesIO()
-        Image.new("RGB", (64, 48), (number, 120, 160)).save(file, "PNG")
+        Picture.new("RGB", (64, 48), (number, 120, 160)).save(file, "PNG")
         image = tweets.upload_image(actor=host, file=file, alt="A blue rectangle")
         tweet_id = tweets.post_tweet(actor=host, text=f"Study {number}", image_ids=[image.id])
         tweets.bookmark_tweet(actor=host, tweet_id=tweet_id)
@@ -154,7 +154,7 @@ def _give_full_lists(host: Viewer, guests: list[Viewer]) -> dict[str, int]:
         tweets.like_tweet(actor=guest, tweet_id=tweet_id)
         tweets.retweet(actor=guest, tweet_id=tweet_id)
         comments.post_comment(actor=guest, tweet_id=tweet_id, text="Why?", parent_id=comment_id)
-    return {"tweet": tweet_id, "comment": comment_id}
+    return {"tweet": tweet_id, "comment": comment_id, "image": Image.objects.get(id=image.id).file}
 
 
 def _thread(host: Viewer, guests: list[Viewer], size: int) -> dict[str, Any]:

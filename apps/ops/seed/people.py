@@ -25,7 +25,7 @@ class People:
         self.by_fame = random.sample(self.ids, count)
         self.protected = set(self.by_fame[PROTECTED_ONE_IN - 1 :: PROTECTED_ONE_IN])
         # With 100,000 accounts, about two dozen get over 10,000 followers.
-        self.famous = zipf(random, self.by_fame, exponent=1.1, head=5)
+        self.famous = zipf(random, self.by_fame, exponent=1.25, head=10)
         self.talkative = zipf(random, self.by_fame, exponent=0.7, head=50)
         self.following = {user_id: self._choose_follows(user_id) for user_id in self.ids}
         self.follower_counts = Counter(chain.from_iterable(self.following.values()))
