@@ -34,7 +34,7 @@ def avatar(user_id: int) -> str:
     hue = user_id * GOLDEN_ANGLE
     chance = Random(user_id)
     plumage = hue + chance.choice((0, 35, 150, 180, 210, 325))
-    body, dark = _colour(plumage, 0.52, 0.56), _colour(plumage, 0.37, 0.5)
+    body, dark = _colour(plumage, 0.5, 0.44), _colour(plumage, 0.35, 0.42)
     mirror = ' transform="matrix(-1 0 0 1 64 0)"' if chance.random() < 0.4 else ""
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 64 64">'
@@ -58,7 +58,7 @@ def banner(user_id: int) -> str:
         left, crest, middle, dip, right = (height + chance.randint(-26, 26) for _ in range(5))
         hills += (
             f'<path d="M0 {left}Q150 {crest} 300 {middle}T600 {(dip + right) // 2}V150H0z" '
-            f'fill="{_colour(hue + 12 * step, 0.72 - 0.11 * step, 0.38)}"/>'
+            f'fill="{_colour(hue + 12 * step, 0.72 - 0.11 * step, 0.28)}"/>'
         )
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 150">'

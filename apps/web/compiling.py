@@ -36,7 +36,7 @@ class _Generator(CodeGenerator):
 
 
 class QuickEnvironment(Environment):
-    """Jinja wraps each value that it prints in a new `Markup`: much of a timeline's drawing time."""
+    """Jinja wraps each value that it prints in a new `Markup`, which a timeline would feel."""
 
     code_generator_class = _Generator
 

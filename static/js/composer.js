@@ -82,7 +82,4 @@ async function count(form) {
 }
 
 // The next person at this computer should not find them.
-on("submit", "[action='/accounts/logout/']", () => {
-  drafts.clear();
-  store("sessionStorage").clear();
-});
+on("submit", "[action='/accounts/logout/']", () => drafts.clear());

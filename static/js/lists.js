@@ -39,9 +39,12 @@ on("htmx:before:request", ".more:focus, .more-replies:focus", (link) => {
   document.addEventListener("htmx:finally:request", carryOn, { once: true });
 });
 
+const places = () => session.get("places") ?? [];
+// What a member was reading goes when they sign out.
+if (places().some(({ address }) => !address.startsWith(`${viewerId}:`))) session.remove("places");
+
 // A browser that has not kept the page in memory would come Back to the first twenty items.
 if (items) {
-  const places = () => session.get("places") ?? [];
   const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   const place = cameBack && places().find(({ address }) => address === here());
   if (place) {
@@ -58,12 +61,15 @@ if (items) {
   });
 }
 
+let lastPill;
+
 async function countNewer() {
   if (document.hidden) return;
   const since = Number(pill.dataset.since);
   const shown = [...items.children].filter((card) => card.dataset.tweet > since).length;
   const html = await request(`/newer?since_id=${since}&shown=${shown}`).catch(() => null);
-  if (html !== null && html !== countNewer.last) pill.innerHTML = countNewer.last = html;
+  // Writing the same count again would have a screen reader say it again.
+  if (html !== null && html !== lastPill) pill.innerHTML = lastPill = html;
 }
 
 if (pill) {

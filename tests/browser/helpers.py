@@ -20,14 +20,21 @@ def sign_up(page, prefix="member"):
 
 def violations(page):
     """What axe-core finds wrong with the page as it stands, in both themes."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
     found = []
-    for theme in ("dark", "light"):
+    # A theme changes nothing but colours.
+    for theme, rules in (
+        ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}),
+        ("light", {}),
+    ):
         page.emulate_media(color_scheme=theme)
         # Preloading would have axe fetch the stylesheets again, only for its experimental rules.
-        results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+        options = {"resultTypes": ["violations"], "preload": False, **rules}
+        broken = page.evaluate("async (options) => (await axe.run(options)).violations", options)
         found += [
             f"{page.url} ({theme}) {rule['id']}: {node['html'][:120]} {node['failureSummary']}"
-            for rule in results.response["violations"]
+            for rule in broken
             for node in rule["nodes"]
         ]
     return found

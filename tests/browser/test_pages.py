@@ -1,15 +1,12 @@
 """What holds for every page that shows tweets."""
 
-import pytest
-
 from tests.browser.helpers import DESKTOP, PHONE, card, overflows, post, sign_up, violations
 
 FIRST_VISIT_BYTES = 100_000
 
 
-@pytest.mark.parametrize("width", [PHONE, DESKTOP])
-def test_every_page_is_accessible_in_both_themes(live_site, visit, width):
-    page, visitor = visit(live_site, width=width), visit(live_site, width=width)
+def test_every_page_is_accessible_in_both_themes(live_site, visit):
+    page, visitor = visit(live_site), visit(live_site)
     name = sign_up(page)
     page.goto("/")
     found = violations(page)
@@ -31,8 +28,12 @@ def test_every_page_is_accessible_in_both_themes(live_site, visit, width):
     for who, paths in ((page, lists + panels + others), (visitor, ["/", panels[0], "/nowhere"])):
         for path in paths:
             who.goto(path)
-            found += violations(who)
-            assert not overflows(who), path
+            for width in (PHONE, DESKTOP):
+                who.set_viewport_size({"width": width, "height": 800})
+                assert not overflows(who), path
+                # The phone's layout is the same on every page.
+                if width == DESKTOP or path in ("/", panels[0], lists[0]):
+                    found += violations(who)
         who.errors[:] = [error for error in who.errors if "404" not in error]
     assert found == []
 

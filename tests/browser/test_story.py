@@ -51,4 +51,5 @@ def test_a_tweet_reaches_a_follower_and_they_discuss_it(live_site, visit, script
 
     ben.reload()
     expect(ben.locator(".replies")).to_contain_text("A dozen")
-    expect(ben.get_by_role("link", name="1 like")).to_be_visible()
+    ben.get_by_role("link", name="Who liked").click()
+    expect(ben.locator("main .person")).to_contain_text(ben_name)
