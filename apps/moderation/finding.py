@@ -2,7 +2,8 @@
 
 from typing import Any, Final
 
-from django.db.models import BooleanField, QuerySet
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import BooleanField, F, Func, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from apps.accounts.models import User
@@ -55,6 +56,13 @@ def find_comments(among: QuerySet[Comment], typed: str) -> QuerySet[Comment]:
 def find_members(among: QuerySet[User], typed: str) -> QuerySet[User]:
     name = clean_query(typed)
     return among.filter(_where(_NAMED, name, fold(name) if USERNAME.match(name) else ""))
+
+
+def named_by(rows: QuerySet[Any]) -> Q:
+    """The posts that these rows are about. Given IN, the planner would walk through all posts."""
+    ids = ArraySubquery(rows.values("post_id"))
+    options = {"template": "(%(expressions)s))", "arg_joiner": " = ANY ("}
+    return Q(Func(F("id"), ids, output_field=BooleanField(), **options))
 
 
 def _id_beyond(posts: QuerySet[Any], count: int) -> int:

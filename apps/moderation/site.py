@@ -86,7 +86,7 @@ class DeskSite(AdminSite):
         return super().index(request, context)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        links = [
+        links: list[dict[str, Any]] = [
             {
                 "section": SECTIONS[getattr(model_admin, "section", "site")],
                 "label": model._meta.verbose_name_plural,

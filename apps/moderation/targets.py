@@ -32,8 +32,10 @@ class Target(NamedTuple):
 
     def post(self) -> Tweet | Comment:
         """The row, whoever may see it."""
-        model = POST_MODELS.get(self.kind)
-        post = model and model.objects.filter(pk=self.post_id, author_id=self.member_id).first()
+        if self.post_id is None:
+            raise NotFound
+        posts = POST_MODELS[self.kind].objects.filter(author_id=self.member_id)
+        post = posts.filter(pk=self.post_id).first()
         if post is None:
             raise NotFound
         return post

@@ -19,7 +19,7 @@ from apps.moderation import finding, services
 from apps.moderation.admin import base
 from apps.moderation.models import Appeal, Case, LogEntry, Sanction
 from apps.moderation.targets import Target
-from apps.tweets.models import Tweet
+from apps.tweets.models import Image, Tweet
 from apps.tweets.services import delete_tweet, remove_tweet
 from apps.tweets.services.images import upload_image
 from tests.factories import CommentFactory, TweetFactory, fresh, member
@@ -116,10 +116,17 @@ def test_every_page_draws_with_markup_as_text_and_no_secret(busy, boss):
     assert escaped > 30
 
 
+def test_an_ordinary_member_gets_no_page(busy, ben):
+    client = signed_in(ben)
+    image = Image.objects.get().file
+    for url in {*every_page(), f"/admin/images/{image}"}:
+        assert client.get(url).url.startswith("/admin/login/"), url
+
+
 def test_no_stock_path_changes_anything(busy, boss):
     client = signed_in(boss)
     before = contents()
-    for model, _ in desk_admins():
+    for model in admin.site._registry:
         pk = model.objects.earliest("pk").pk
         data = {"_save": "1", "post": "yes", "is_superuser": "on", "text": "x", "reason": "x"}
         for path in ("add/", f"{pk}/change/", f"{pk}/delete/"):

@@ -47,6 +47,7 @@ class DeskAdmin(admin.ModelAdmin[Any]):
     list_display_links = None
     ordering = ["-pk"]
     sortable_by = ()
+    empty_value_display = ""
     show_facets = admin.ShowFacets.NEVER
 
     def get_urls(self) -> list[URLPattern]:
@@ -126,7 +127,12 @@ class DeskAdmin(admin.ModelAdmin[Any]):
         acts = self.acts_for(request).values()
         return {act.name: (None, act.name, act.label) for act in acts if act.in_bulk}
 
-    def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
+    def get_action_choices(self, request: HttpRequest, *args: Any, **kwargs: Any) -> list[Any]:
+        return super().get_action_choices(request, [("", str(_("Choose…")))])
+
+    def response_action(
+        self, request: HttpRequest, *args: Any, **kwargs: Any
+    ) -> HttpResponse | None:
         """Lead to the act's form, with only the rows that were ticked."""
         name = request.POST.get("action", "")
         if name not in self.get_actions(request):

@@ -45,7 +45,8 @@ class PlainForm(forms.Form):
     """Also the form of an act that only asks "are you sure?"."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
 
 class SanctionForm(PlainForm):
@@ -91,7 +92,7 @@ class DecisionForm(PlainForm):
         choices=[
             ("", _("Leave")),
             (Measure.WARNING, _("Warn")),
-            (Measure.READ_ONLY, _("Make read-only")),
+            (Measure.READ_ONLY, _("Read-only")),
             (Measure.SUSPENSION, _("Suspend")),
         ],
         widget=forms.RadioSelect,

@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
-from django.utils.text import Truncator
+from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.viewers import Viewer
@@ -31,15 +31,15 @@ def _call(service: Any, measure: Measure) -> Any:
     return run
 
 
-def _under(measure: Measure) -> QuerySet[Any]:
-    return Sanction.objects.filter(measure=measure, lifted_at=None).values("post_id")
+def _under(measure: Measure) -> Q:
+    return finding.named_by(Sanction.objects.filter(measure=measure, lifted_at=None))
 
 
 # The posts' own marks have no index, so these go by what the desk recorded.
 TABS: Final = {
     "all": (_("All"), Q()),
-    "removed": (_("Removed"), Q(id__in=_under(Measure.REMOVAL))),
-    "swept": (_("Removed as spam"), Q(id__in=SweptPost.objects.values("post_id"))),
+    "removed": (_("Removed"), _under(Measure.REMOVAL)),
+    "swept": (_("Removed as spam"), finding.named_by(SweptPost.objects.all())),
 }
 
 
@@ -102,14 +102,14 @@ class PostAdmin(DeskAdmin):
     def details(self, request: HttpRequest, row: Tweet | Comment) -> dict[str, Any]:
         return {
             "title": _("%(kind)s by @%(name)s")
-            % {"kind": self.opts.verbose_name.capitalize(), "name": row.author.username},
+            % {"kind": capfirst(self.opts.verbose_name), "name": row.author.username},
             "thread": desk.in_context(row),
             "record": desk.record(row.author) if self.reaches(request, row) else None,
         }
 
 
 class TweetAdmin(PostAdmin):
-    list_filter = [tabs("show", **TABS, locked=(_("Locked"), Q(id__in=_under(Measure.LOCK))))]
+    list_filter = [tabs("show", **TABS, locked=(_("Locked"), _under(Measure.LOCK)))]
     search_help_text = _("Words, an @author, or a tweet’s address")
     acts = [
         Act(
@@ -140,7 +140,7 @@ class TweetAdmin(PostAdmin):
 
 class CommentAdmin(PostAdmin):
     list_filter = [tabs("show", **TABS)]
-    search_help_text = _("Text in the newest 50,000, an @author, or a comment’s address")
+    search_help_text = _("Text (newest 50,000), an @author, or an address")
 
     def search_text(self, rows: QuerySet[Any], term: str, page: PageRequest) -> QuerySet[Any]:
         return finding.find_comments(rows, term)

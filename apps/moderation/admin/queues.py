@@ -115,7 +115,7 @@ class CaseAdmin(QueueAdmin):
         cases = super().get_queryset(request).filter(self.waiting)
         return desk.Tile.of(_("Open reports"), cases, "opened_at")
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
+    def get_queryset(self, request: HttpRequest) -> Any:
         reports = Report.objects.filter(case=OuterRef("pk"))
         by_members = reports.exclude(reporter=None)
         snapshots = Snapshot.objects.filter(case=OuterRef("pk")).order_by("-id")

@@ -150,5 +150,5 @@ class JobAdmin(DeskAdmin):
 
 
 def _about(row: Sanction | LogEntry) -> str:
-    member = member_link(row.member)
+    member = member_link(row.member) if row.member_id else ""
     return format_html("{} · {}", post_link(row), member) if row.post_id else member

@@ -15,7 +15,7 @@ from apps.accounts.cards import author_card
 from apps.accounts.models import User
 from apps.core.storage import small_name
 from apps.moderation.desk import latest_tweets
-from apps.moderation.models import Appeal, Case, Kind, Outcome, Sanction, Verdict
+from apps.moderation.models import Appeal, Case, Kind, Measure, Outcome, Sanction, Verdict
 from apps.tweets.models import Post
 
 register = template.Library()
@@ -109,7 +109,7 @@ def _states(row: Any) -> list[tuple[Any, str, Any]]:
             ]
         case Sanction():
             return [
-                (row.in_force, "bad", _("In force")),
+                (row.in_force and row.measure != Measure.WARNING, "bad", _("In force")),
                 (row.lifted_at, "good", _("Lifted")),
                 (not row.in_force and not row.lifted_at, "plain", _("Ended")),
             ]
