@@ -29,6 +29,8 @@ from config.paths import ADDRESS_FILE, BASE_DIR
 TICK_SECONDS: Final = 0.2
 READY_SECONDS: Final = 120
 MAX_PORT: Final = 65_535
+# Root is usual in a container, and Celery's eight lines a worker would bury the set-up link.
+IGNORE_CELERY_AS_ROOT: Final = "ignore:You're running the worker with superuser privileges"
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ def serving(
         write_private(folder.path / ADDRESS_FILE, options.url or address.url)
         os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         os.environ["PYTHONUNBUFFERED"] = "1"
+        os.environ.setdefault("PYTHONWARNINGS", IGNORE_CELERY_AS_ROOT)
         with site_environment(folder, options, servers):
             print(f"Data lives in {folder.path}", flush=True)
             if options.redis_url and not redis_answers(options.redis_url):
