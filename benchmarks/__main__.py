@@ -29,7 +29,7 @@ def main() -> int:
                 for figure in ROWS[name](bench):
                     print(figure.as_line(), flush=True)
                     figures.append(figure)
-            except WrongAnswer as error:
+            except (WrongAnswer, RuntimeError) as error:  # The second is a command that failed.
                 failures[name] = str(error)
                 print(f"{name}: FAILED, {error}", flush=True)
     verdicts = [figure.verdict for figure in figures]
