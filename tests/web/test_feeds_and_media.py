@@ -15,7 +15,7 @@ FEEDS = ["/@ana.atom", "/tags/birds.atom"]
 
 def entries(response):
     assert response["Content-Type"].startswith("application/atom+xml")
-    return ElementTree.fromstring(response.content).findall("{*}entry")  # noqa: S314
+    return ElementTree.fromstring(response.content).findall("{*}entry")
 
 
 def tweet_with_image(actor, **fields):

@@ -71,6 +71,14 @@ def test_a_password_is_reset_by_mail(browse, dee):
     assert dee.get("/settings/").status_code == 302
 
 
+def test_signing_up_with_a_members_address_tells_only_its_owner(browse, dee, settings):
+    settings.ACCOUNT_RATE_LIMITS = {"confirm_email": None}
+    page = browse().post("/accounts/signup/", DEE | {"username": "other"}, follow=True)
+    assert "Check your mail" in page.text
+    assert mailed_link("dee@example.org") == "/accounts/password/reset/"
+    assert User.objects.count() == 1
+
+
 def test_too_many_resets_keep_the_address(browse, with_mail, settings):
     settings.ACCOUNT_RATE_LIMITS = {"reset_password": "1/m/key"}
     for status in (302, 429):

@@ -1,3 +1,4 @@
+import html
 import re
 
 import pytest
@@ -41,6 +42,15 @@ def test_only_what_was_shown_is_marked_read(browse, ana, ben, cai):
     assert re.findall(r"of-(\w+) unread", page) == ["mention"]
 
 
+def test_later_pages_still_show_what_was_new(browse, ana, ben):
+    newest = TweetFactory.create_batch(21, actor=ben, text="Hello @ana")[-1]
+    client = browse(ana)
+    more = html.unescape(re.search(r'next" href="([^"]+)"', client.get("/notifications").text)[1])
+    client.post("/notifications/read", {"up_to_id": 2 * newest})
+    assert unread_count(viewer=ana) == 0
+    assert client.get(f"/notifications{more}").text.count("of-mention unread") == 1
+
+
 @pytest.mark.parametrize("count", [1, 20])
 def test_budget(browse, ana, ben, count, django_assert_num_queries):
     for _ in range(count):
@@ -48,7 +58,7 @@ def test_budget(browse, ana, ben, count, django_assert_num_queries):
         like_tweet(actor=ben, tweet_id=tweet_id)
         CommentFactory(actor=ben, tweet_id=tweet_id)
     client = browse(ana)
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(6):
         page = client.get("/notifications").text
     assert page.count("<article") == min(2 * count, 20)
     assert ('rel="next"' in page) == (count == 20)

@@ -14,8 +14,17 @@ from apps.web.jinja import render_macro
 @require_safe
 def notifications(request: HttpRequest) -> HttpResponse:
     """Marks nothing as read, since a browser may fetch a page that nobody looks at."""
-    wanted = PageRequest.from_query(request.GET)
-    page = selectors.notifications(viewer=viewer_of(request), page=wanted)
+    viewer = viewer_of(request)
+    page = selectors.notifications(viewer=viewer, page=PageRequest.from_query(request.GET))
+    # Seeing the first page marks them all, so the link to the next carries what had been read.
+    if "read" in request.GET:
+        read_id = parse_number("read", request.GET["read"])
+        for card in page.results:
+            card.unread = card.id > read_id
+    else:
+        query = request.GET.copy()
+        query["read"] = str(selectors.read_up_to(viewer=viewer))
+        request.GET = query  # type: ignore[assignment]
     return render(request, "notifications/list.html", {"page": page})
 
 
