@@ -4,6 +4,7 @@ import hashlib
 from contextlib import suppress
 from typing import Self
 
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from msgspec import Struct
@@ -44,14 +45,14 @@ class Draft(Struct):
             if f"remove-{id_}" not in form
         ]
         # Back brings up the same nonce, so the content is part of the key: an edit is a new post.
-        files = [(file.name, file.size) for file in request.FILES.values()]
+        files = [(file.name, file.size) for _name, file in _files(request)]
         content = (nonce, request.path, text, about_id, [image.id for image in images], files)
         key = hashlib.sha256(ascii(content).encode()).hexdigest() if nonce else None
         return cls(text, nonce, key, about_id, images)
 
     def store_images(self, request: HttpRequest, actor: Viewer) -> None:
         """Save descriptions, and take in the form's files. One bad file does not lose the rest."""
-        if len(self.images) + len(request.FILES) > MAX_IMAGES:
+        if len(self.images) + len(_files(request)) > MAX_IMAGES:
             message = _("A tweet can have %(count)d images at most.")
             raise Invalid("image_ids", message % {"count": MAX_IMAGES})
         for image in self.images:
@@ -59,7 +60,7 @@ class Draft(Struct):
             with suppress(NotFound):
                 describe_image(actor=actor, image_id=image.id, alt=image.alt)
         refusals: list[DomainError] = []
-        for name, file in request.FILES.items():
+        for name, file in _files(request):
             try:
                 card = upload_image(actor=actor, file=file, alt=request.POST.get(f"alt-{name}", ""))
                 self.images.append(Attachment(card.id, card.preview_url, card.alt))
@@ -67,3 +68,7 @@ class Draft(Struct):
                 refusals.append(Invalid(error.field, f"{file.name}: {error.message}"))
         if refusals:
             raise refusals[0]
+
+
+def _files(request: HttpRequest) -> list[tuple[str, "UploadedFile[bytes]"]]:
+    return [(name, file) for name, files in request.FILES.lists() for file in files]
