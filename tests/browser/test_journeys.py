@@ -45,7 +45,8 @@ def test_a_like_shows_at_once_and_rolls_back(live_site, visit):
 
 
 def test_the_pill_and_the_ages_keep_up(live_site, visit):
-    page = visit(live_site)
+    # A wider page would be fetching its right-hand column, which the leap in time would time out.
+    page = visit(live_site, width=PHONE)
     sign_up(page)
     post(page, text="Seen")
     page.clock.install()
