@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
+from config.buckets import storage_backend
 from config.paths import DEFAULT_DATA_DIR
 
 Number = TypeVar("Number", int, float)
@@ -16,11 +17,13 @@ Number = TypeVar("Number", int, float)
 DATABASE_SCHEMES: Final = ("postgres", "postgresql")
 REDIS_SCHEMES: Final = ("redis", "rediss", "unix")
 EMAIL_SCHEMES: Final = ("smtp", "smtp+tls", "smtp+ssl", "smtps", "consolemail", "filemail")
+STORAGE_SCHEMES: Final = ("s3", "s3+http", "file")
 # These can name a socket, a folder or nothing at all in place of a host.
-HOSTLESS_SCHEMES: Final = (*DATABASE_SCHEMES, "unix", "consolemail", "filemail")
+HOSTLESS_SCHEMES: Final = (*DATABASE_SCHEMES, "unix", "consolemail", "filemail", "file")
 ORIGIN: Final = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?")
+CLUSTER_URL: Final = re.compile(r"[^/]+//[^/?#]+(/0?)?(\?(node=[\w.:-]+:\d{1,5}(&|$))+)?")
 # Anything shorter is a word that somebody made up, and can be guessed.
-MIN_SECRET_KEY_LENGTH: Final = 16
+MIN_SECRET_LENGTH: Final = 16
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,9 @@ class Options:
     database_url: str
     redis_url: str
     timeline_redis_url: str
+    storage_url: str
     email_url: str
+    metrics_token: str
     trusted_proxies: int
     tweet_length: int
     timeline_length: int
@@ -48,12 +53,14 @@ def read_options(environ: Mapping[str, str]) -> Options:
     return Options(
         data_dir=Path(env.get("ROOST_DATA_DIR", DEFAULT_DATA_DIR)).expanduser().absolute(),
         debug=bool(_number(env, "ROOST_DEBUG", 0, 0, 1)),
-        secret_key=_secret_key(env),
+        secret_key=_secret(env, "ROOST_SECRET_KEY"),
         url=_site_url(env),
         database_url=_database_url(env),
         redis_url=_url(env, "REDIS_URL", REDIS_SCHEMES),
-        timeline_redis_url=_url(env, "TIMELINE_REDIS_URL", REDIS_SCHEMES),
+        timeline_redis_url=_timeline_redis_url(env),
+        storage_url=_storage_url(env),
         email_url=_url(env, "EMAIL_URL", EMAIL_SCHEMES),
+        metrics_token=_secret(env, "ROOST_METRICS_TOKEN"),
         trusted_proxies=_number(env, "ROOST_TRUSTED_PROXIES", 0, 0, 10),
         tweet_length=_number(env, "ROOST_TWEET_LENGTH", 140, 1, 10_000),
         timeline_length=_number(env, "ROOST_TIMELINE_LENGTH", 800, 1, 100_000),
@@ -102,6 +109,16 @@ def _database_url(env: Mapping[str, str]) -> str:
     return url
 
 
+def _timeline_redis_url(env: Mapping[str, str]) -> str:
+    url = _url(env, "TIMELINE_REDIS_URL", (*REDIS_SCHEMES, "redis+cluster"))
+    if url.startswith("redis+cluster:") and not CLUSTER_URL.fullmatch(url):
+        raise ImproperlyConfigured(
+            "TIMELINE_REDIS_URL must name a cluster as redis+cluster://HOST:PORT, "
+            "with any further nodes as ?node=HOST:PORT&node=HOST:PORT"
+        )
+    return url
+
+
 def _site_url(env: Mapping[str, str]) -> str:
     """The site's origin as a browser writes it: lower case, and without a default port."""
     url = _url(env, "ROOST_URL", ("https", "http")).lower().rstrip("/")
@@ -112,11 +129,16 @@ def _site_url(env: Mapping[str, str]) -> str:
     return url.removesuffix(":443" if url.startswith("https:") else ":80")
 
 
-def _secret_key(env: Mapping[str, str]) -> str:
-    key = env.get("ROOST_SECRET_KEY", "")
-    if 0 < len(key) < MIN_SECRET_KEY_LENGTH:
+def _storage_url(env: Mapping[str, str]) -> str:
+    url = _url(env, "ROOST_STORAGE_URL", STORAGE_SCHEMES)
+    storage_backend(url, DEFAULT_DATA_DIR)
+    return url
+
+
+def _secret(env: Mapping[str, str], name: str) -> str:
+    secret = env.get(name, "")
+    if 0 < len(secret) < MIN_SECRET_LENGTH:
         raise ImproperlyConfigured(
-            f"ROOST_SECRET_KEY needs at least {MIN_SECRET_KEY_LENGTH} characters; "
-            "50 random ones are best."
+            f"{name} needs at least {MIN_SECRET_LENGTH} characters; 50 random ones are best."
         )
-    return key
+    return secret

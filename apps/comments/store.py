@@ -13,6 +13,7 @@ RANKING_SIZE: Final = 1000
 RANKING_SECONDS: Final = 20
 
 _LUA: Final = Path(__file__).parent / "lua"
+_BEST: Final = redis.Script(_LUA / "best.lua")
 _STORE: Final = redis.Script(_LUA / "store.lua")
 _RESCORE: Final = redis.Script(_LUA / "rescore.lua")
 _PREFIX: Final = f"{settings.REDIS_PREFIX}top:"
@@ -24,18 +25,18 @@ def key(tweet_id: int) -> bytes:
 
 def best(tweet_id: int, count: int) -> list[int]:
     """Ids from the best down; none if there is no ranking."""
-    return list(map(int, redis.command("ZREVRANGE", key(tweet_id), 0, count - 1)))
+    return list(map(int, redis.server().read(_BEST, key(tweet_id), count, is_good=bool)))
 
 
 def store(tweet_id: int, ranking: Sequence[tuple[int, int]]) -> None:
     """Take `(id, score)` pairs."""
     if ranking:
         pairs = (value for id_, score in ranking for value in (score, _member(id_)))
-        _STORE([key(tweet_id)], RANKING_SECONDS, *pairs)
+        redis.server().write(_STORE, key(tweet_id), RANKING_SECONDS, *pairs)
 
 
 def rescore(tweet_id: int, comment_id: int, score: int) -> None:
-    _RESCORE([key(tweet_id)], score, _member(comment_id), RANKING_SIZE)
+    redis.server().write(_RESCORE, key(tweet_id), score, _member(comment_id), RANKING_SIZE)
 
 
 def drop_all() -> None:

@@ -3,11 +3,13 @@
 from typing import Final
 
 from django.conf import settings
+from django.db.models import F
 
 from apps.accounts.viewers import Viewer
 from apps.core import outbox
 from apps.core.ids import ID_CEILING, NextId
 from apps.core.models import Site
+from apps.core.redis import LOST, ShardsUnavailable
 from apps.core.sql import Statement
 from apps.timelines import sources, store
 
@@ -39,7 +41,14 @@ def fan_out(*, tweet_id: int, sender_id: int, after: int = 0) -> None:
     """
     [(reader_ids, last)] = _FOLLOWERS.rows(sender=sender_id, after=after, count=FOLLOWERS_A_JOB)
     if reader_ids:
-        store.deliver((tweet_id, sender_id), reader_ids)
+        try:
+            store.deliver((tweet_id, sender_id), reader_ids)
+        except ShardsUnavailable as error:
+            # Waiting for a lost shard would fill the outbox and send every reader to Postgres. It
+            # can be passed over, as the epoch moves in the write that takes it off the record.
+            recorded = _by_shard(_recorded_replication_id())
+            if any(recorded.get(shard) != LOST for shard in error.shards):
+                raise
         if len(reader_ids) == FOLLOWERS_A_JOB:
             start_fan_out(tweet_id=tweet_id, sender_id=sender_id, after=last)
 
@@ -78,7 +87,26 @@ def start_new_epoch() -> None:
 
 
 def notice_lost_writes() -> None:
-    """A Redis that came back from a snapshot, or from a replica, has lists that only look whole."""
-    current = store.replication_id()
-    changed = Site.objects.exclude(redis_replication_id=current)
-    changed.update(redis_replication_id=current, epoch=NextId())
+    """A Redis that came back from a snapshot, or from a replica, has lists that only look whole.
+
+    So has a shard that was passed over. Losing one leaves the epoch alone, to spare the others'
+    lists; its return or its replacement moves it.
+    """
+    recorded, current = _recorded_replication_id(), store.replication_id()
+    if current == recorded:
+        return
+    before, now = _by_shard(recorded), _by_shard(current)
+    only_lost = before.keys() == now.keys() and all(now[at] in (before[at], LOST) for at in now)
+    Site.objects.filter(redis_replication_id=recorded).update(
+        redis_replication_id=current, epoch=F("epoch") if only_lost else NextId()
+    )
+
+
+def _recorded_replication_id() -> str:
+    return Site.objects.values_list("redis_replication_id", flat=True).get()
+
+
+def _by_shard(replication_id: str) -> dict[str, str]:
+    """A single Redis is one shard without an address."""
+    words = (word.rpartition("=") for word in replication_id.split())
+    return {address: id_ for address, _, id_ in words}

@@ -15,6 +15,7 @@ from django.conf import settings
 
 from apps.accounts.viewers import Viewer
 from apps.core import redis
+from apps.core.ids import ID_CEILING
 
 # Nobody prolongs a list by reading it, so that ordinary reads never write.
 LIFETIME_SECONDS: Final = 7 * 24 * 3600
@@ -24,6 +25,9 @@ BUILD_DEADLINE_SECONDS: Final = 10
 SLACK_DIVISOR: Final = 20
 # Redis does nothing else while a script runs; this many lists take it about a millisecond.
 LISTS_A_CALL: Final = 500
+# A bucket's lists share a cluster's hash slot, so that one call can deliver to them all. More
+# buckets would spread more evenly over many shards, and make smaller batches.
+BUCKETS: Final = 1024
 
 Entry = tuple[int, int]
 
@@ -31,7 +35,7 @@ _ENTRY: Final = struct.Struct(">QI")
 _HEADER: Final = struct.Struct(">8xQ8sIQI")
 _BUILT: Final = bytes(8)
 _PREFIX: Final = f"{settings.REDIS_PREFIX}home:"
-_KEY: Final = _PREFIX.encode() + b"%d"
+_KEYS: Final = [f"{_PREFIX}{{{bucket}}}%d".encode() for bucket in range(BUCKETS)]
 
 
 def _script(name: str) -> redis.Script:
@@ -52,49 +56,84 @@ class Slice(NamedTuple):
         return time.time() - self.built_at > RENEW_AFTER_SECONDS
 
 
+class Copy(NamedTuple):
+    """What one node holds for a reader."""
+
+    node: str
+    state: str
+    found: Slice | None = None
+
+
 def key(reader_id: int) -> bytes:
-    return _KEY % reader_id
+    return _KEYS[reader_id % BUCKETS] % reader_id
 
 
 def read(reader: Viewer, *, before: int, count: int) -> Slice | None:
     """None if the list is missing, still being built, or stamped for another state of things."""
-    packed = _READ([key(reader.id)], before, count)
-    if packed is None:
-        return None
-    floor, token, built_at, epoch, version = _HEADER.unpack_from(packed)
-    if token != _BUILT or epoch != reader.epoch or version != reader.timeline_version:
-        return None
-    return Slice(list(_ENTRY.iter_unpack(packed[_HEADER.size :])), floor, built_at)
+    packed = redis.server().read(
+        _READ, key(reader.id), before, count, is_good=lambda reply: not _flaw(reply, reader)
+    )
+    return None if _flaw(packed, reader) else _slice(packed)
+
+
+def copies(reader: Viewer) -> list[Copy]:
+    """The reader's whole list on each node that should have it, the primary first."""
+    replies = redis.server().ask_copies(_READ, key(reader.id), ID_CEILING, 2**31)
+    return [
+        Copy(node, f"no answer ({reply})")
+        if isinstance(reply, Exception)
+        else Copy(node, _flaw(reply, reader) or "current", reply and _slice(reply))
+        for node, reply in replies
+    ]
 
 
 def deliver(entry: Entry, reader_ids: Sequence[int]) -> None:
     """Safe to repeat, to do late, and to do out of order."""
     packed, length = _ENTRY.pack(*entry), settings.ROOST_TIMELINE_LENGTH
-    for first in range(0, len(reader_ids), LISTS_A_CALL):
-        keys = [_KEY % reader_id for reader_id in reader_ids[first : first + LISTS_A_CALL]]
-        _DELIVER(keys, packed, length, length // SLACK_DIVISOR)
+    keys = [_KEYS[reader_id % BUCKETS] % reader_id for reader_id in reader_ids]
+    slack = length // SLACK_DIVISOR
+    redis.server().write_each(_DELIVER, keys, packed, length, slack, most=LISTS_A_CALL)
 
 
 def begin_build(reader: Viewer) -> bytes | None:
     """Return the token for `finish_build`, or None if somebody else is building the list."""
     token = b"\1" + secrets.token_bytes(7)
-    began = _BEGIN([key(reader.id)], _header(reader, 0, token), BUILD_DEADLINE_SECONDS)
+    header = _header(reader, 0, token)
+    began = redis.server().write(_BEGIN, key(reader.id), header, BUILD_DEADLINE_SECONDS)
     return token if began else None
 
 
 def finish_build(reader: Viewer, token: bytes, entries: Sequence[Entry], *, floor: int) -> None:
     """`entries` must have been read from Postgres after `begin_build`."""
-    packed = b"".join(starmap(_ENTRY.pack, entries))
-    _FINISH([key(reader.id)], token, _header(reader, floor, _BUILT), packed, LIFETIME_SECONDS)
+    header, packed = _header(reader, floor, _BUILT), b"".join(starmap(_ENTRY.pack, entries))
+    redis.server().write(_FINISH, key(reader.id), token, header, packed, LIFETIME_SECONDS)
 
 
 def replication_id() -> str:
-    """It changes whenever writes may have been lost: at a restart, and at a failover."""
-    return str(redis.command("INFO", "replication")["master_replid"])
+    """It changes whenever writes may have been lost: at a restart, and at a failover.
+
+    A cluster's is a word for each shard: `ADDRESS=ID`, or `ADDRESS=lost`.
+    """
+    return redis.server().replication_id()
 
 
 def drop_all() -> None:
     redis.delete_matching(f"{_PREFIX}*")
+
+
+def _flaw(packed: bytes | None, reader: Viewer) -> str:
+    """Why the reader cannot use this list; empty if they can."""
+    if packed is None:
+        return "missing"
+    _, token, _, epoch, version = _HEADER.unpack_from(packed)
+    if epoch != reader.epoch or version != reader.timeline_version:
+        return "void"
+    return "" if token == _BUILT else "being built"
+
+
+def _slice(packed: bytes) -> Slice:
+    floor, _, built_at, _, _ = _HEADER.unpack_from(packed)
+    return Slice(list(_ENTRY.iter_unpack(packed[_HEADER.size :])), floor, built_at)
 
 
 def _header(reader: Viewer, floor: int, token: bytes) -> bytes:
