@@ -17,7 +17,7 @@ _local = LocMemCache("while-redis-is-down", {"OPTIONS": {"MAX_ENTRIES": 50_000}}
 
 
 def _resilient(method: str) -> Callable[..., Any]:
-    def call(self: RedisCache[Any], *args: Any, **kwargs: Any) -> Any:
+    def call(self: RedisCache, *args: Any, **kwargs: Any) -> Any:
         try:
             return breaker(self._server).call(getattr(RedisCache, method), self, *args, **kwargs)
         except RedisUnavailable:
@@ -26,7 +26,7 @@ def _resilient(method: str) -> Callable[..., Any]:
     return call
 
 
-class ResilientCache(RedisCache[Any]):
+class ResilientCache(RedisCache):  # type: ignore[misc]
     """django-redis, and this process's memory while Redis is down.
 
     Ignoring errors would either lift every limit or, as allauth takes a cache lock to count,

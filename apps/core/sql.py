@@ -23,11 +23,11 @@ class Statement:
         self.text = _PARAMETER.sub(lambda name: f"${self.names.index(name[1]) + 1}", text)
 
     def rows(self, **parameters: object) -> list[Row]:
-        connection = connections[DEFAULT_DB_ALIAS]
+        connection: Any = connections[DEFAULT_DB_ALIAS]
         cursor = self._cursor_on(connection)
         # Django's wrapper logs the query, translates errors and refuses a broken transaction.
         wrap = connection.make_debug_cursor if connection.queries_logged else connection.make_cursor
-        wrap(cursor).execute(self.text, [parameters[name] for name in self.names])  # type: ignore[arg-type]
+        wrap(cursor).execute(self.text, [parameters[name] for name in self.names])
         return cursor.fetchall() if cursor.rownumber is not None else []
 
     def row(self, **parameters: object) -> Row | None:

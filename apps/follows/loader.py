@@ -54,4 +54,5 @@ def _card(origin: str, row: Row) -> UserCard:
     bio, bio_html, link, banner = row[6:10]
     url = f"{origin}/@{author.username}"
     banner_url = f"{origin}/media/{banner}" if banner else None
-    return UserCard(*(*astuple(author), url, bio, bio_html, link, banner_url, *row[10:]))
+    fields: Row = (*astuple(author), url, bio, bio_html, link, banner_url, *row[10:])
+    return UserCard(*fields)

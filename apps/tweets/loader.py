@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from apps.accounts.cards import AUTHOR_COLUMNS, author_card
+from apps.accounts.cards import AUTHOR_COLUMNS, Author, author_card
 from apps.accounts.viewers import Viewer
 from apps.core.ids import time_of
 from apps.core.paging import Page, PageRequest
@@ -63,7 +63,7 @@ class Feed:
                 FROM wanted, LATERAL (
                     {_TWEET} WHERE id = COALESCE(wanted.retweet_of_id, wanted.quote_id) OFFSET 0
                 ) tweet
-                WHERE wanted.leads_on
+                WHERE wanted.leads_on AND COALESCE(wanted.retweet_of_id, wanted.quote_id) > 0
             )
             SELECT tweet.position, card.* FROM wanted tweet LEFT JOIN LATERAL (
                 SELECT tweet.id, tweet.retweet_of_id, tweet.quote_id, {AUTHOR_COLUMNS},
@@ -114,49 +114,55 @@ def fill_page(page: PageRequest, fetch: Callable[[int, int], Batch]) -> Page[Twe
 
 def _assemble(viewer: Viewer, rows: list[Row]) -> Batch:
     visible = {row[1]: row for row in rows if row[1] is not None}
-
-    def card(id_: int | None, *, with_quote: bool = True) -> TweetCard | None:
-        row = visible.get(id_)
-        if row is None:
-            return None
-        own = _plain_card(viewer, row)
-        retweet_of_id, quote_id = row[2:4]
-        if retweet_of_id:
-            original = card(retweet_of_id)
-            return original and _retweet_card(own, original)
-        if quote_id and with_quote:
-            own.quote = card(quote_id, with_quote=False)
-            own.quote_hidden = own.quote is None
-        return own
-
-    candidates = sorted((row[:2] for row in rows if row[0] is not None), reverse=True)
-    return [(position, card(id_)) for position, id_ in candidates]
+    candidates = sorted([row[:2] for row in rows if row[0] is not None], reverse=True)
+    return [(position, _card(viewer, visible, id_)) for position, id_ in candidates]
 
 
-def _plain_card(viewer: Viewer, row: Row) -> TweetCard:
-    id_, images = row[1], row[17]
-    author = author_card(viewer.origin, *row[4:9])
-    return TweetCard(
+def _card(
+    viewer: Viewer, visible: dict[int, Row], id_: int, *, with_quote: bool = True
+) -> TweetCard | None:
+    if id_ not in visible:
+        return None
+    (
+        _position, _id, retweet_of_id, quote_id,
+        author_id, username, display_name, avatar, protected,
+        text, html, like_count, retweet_count, comment_count, liked, retweeted, bookmarked, images,
+    ) = visible[id_]  # fmt: skip
+    author = author_card(viewer.origin, author_id, username, display_name, avatar, protected)
+    if retweet_of_id:
+        original = _card(viewer, visible, retweet_of_id)
+        return original and _retweet_card(id_, author, original)
+    card = TweetCard(
         id_,
-        f"{viewer.origin}/@{author.username}/{id_}",
+        f"{viewer.origin}/@{username}/{id_}",
         author,
-        row[9],
-        row[10],
+        text,
+        html,
         time_of(id_),
-        *row[11:17],
-        image_cards(viewer, images, protected=author.protected) if images else [],
+        like_count,
+        retweet_count,
+        comment_count,
+        liked,
+        retweeted,
+        bookmarked,
+        image_cards(viewer, images, protected=protected) if images else [],
     )
+    if quote_id and with_quote:
+        card.quote = _card(viewer, visible, quote_id, with_quote=False)
+        card.quote_hidden = card.quote is None
+    return card
 
 
-def _retweet_card(own: TweetCard, original: TweetCard) -> TweetCard:
+def _retweet_card(id_: int, author: Author, original: TweetCard) -> TweetCard:
     return replace(
-        own,
-        url=original.url,
-        like_count=original.like_count,
-        retweet_count=original.retweet_count,
-        comment_count=original.comment_count,
-        liked=original.liked,
-        retweeted=original.retweeted,
-        bookmarked=original.bookmarked,
+        original,
+        id=id_,
+        author=author,
+        created_at=time_of(id_),
         retweet_of=original,
+        text="",
+        html="",
+        images=[],
+        quote=None,
+        quote_hidden=False,
     )
