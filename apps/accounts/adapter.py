@@ -4,19 +4,23 @@ from types import SimpleNamespace
 from typing import Any, Final
 
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.stages import EmailVerificationStage
+from allauth.account.stages import EmailVerificationStage, LoginStage
 from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from apps.accounts.models import User
+from apps.accounts import guessing
+from apps.accounts.limits import address_of
+from apps.accounts.models import Applicant, User
 from apps.accounts.selectors import check_username
-from apps.accounts.services import claim_username
-from apps.core.errors import Invalid
+from apps.accounts.services import join
+from apps.core.errors import DomainError, Invalid
+from apps.core.site import get_site
 
-SITE_NAME: Final = "Roost"
+# The session's key for the account whose application this browser may follow.
+APPLICANT: Final = "applicant"
 MAX_LOGIN_LENGTH: Final = 254  # The longest e-mail address.
 MAX_PASSWORD_LENGTH: Final = 4096
 
@@ -34,7 +38,23 @@ class NewcomerVerificationStage(EmailVerificationStage):  # type: ignore[misc]
         return super().handle()
 
 
+class ApplicantStage(LoginStage):  # type: ignore[misc]
+    """The last step: instead of being signed in, an applicant is shown where they stand."""
+
+    key = "applicant"
+
+    def handle(self) -> Any:
+        if self.login.user is None or self.login.user.is_active:
+            return None, True
+        self.request.session.cycle_key()
+        self.request.session[APPLICANT] = self.login.user.id
+        return redirect("application"), False
+
+
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def get_client_ip(self, request: Any) -> str:
+        return address_of(request)
+
     def clean_username(self, username: str, shallow: bool = False) -> str:
         try:
             check_username(username)
@@ -52,16 +72,17 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().save_user(request, user, form, commit=False)
         if not commit:
             return user
+        match = request.resolver_match
+        invitation, reason = match.kwargs.get("invitation", ""), form.cleaned_data.get("reason", "")
         try:
-            with transaction.atomic():
-                claim_username(user.username)
-                user.save()
-        except Invalid as error:
-            # The name went after the form was checked. allauth's view expects no refusal this
-            # late, so the form is drawn again from here.
-            form.add_error("username", error.message)
-            view = request.resolver_match.func.view_class()
-            view.setup(request)
+            join(user=user, invitation=invitation, reason=reason)
+        except DomainError as error:
+            # The name or the invitation may have gone since the form was checked. allauth's view
+            # expects no refusal this late, so the form is drawn again from here.
+            field = getattr(error, "field", None)
+            form.add_error(field if field in form.fields else None, error.message)
+            view = match.func.view_class()
+            view.setup(request, **match.kwargs)
             raise ImmediateHttpResponse(view.form_invalid(form)) from error
         return user
 
@@ -74,15 +95,32 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             return None
         return super().authenticate(request, **credentials)
 
+    def pre_authenticate(self, request: Any, **credentials: str) -> None:
+        login = credentials.get("email") or credentials.get("username", "")
+        self._login_failed_rl_usage = guessing.count_attempt(request, login)
+        if self._login_failed_rl_usage is None:
+            raise self.validation_error("too_many_login_attempts")
+
+    def pre_login(self, request: Any, user: User, **options: Any) -> Any:
+        """allauth turns the inactive away here, before an applicant could confirm their address."""
+        if not user.is_active and Applicant.objects.filter(user=user).exists():
+            return None
+        return super().pre_login(request, user, **options)
+
+    def post_login(self, request: Any, user: User, **options: Any) -> Any:
+        response = super().post_login(request, user, **options)
+        guessing.remember_browser(request, response, user)
+        return response
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """Left alone, allauth would call the site by the request's host and port."""
-        site = SimpleNamespace(name=SITE_NAME, domain=settings.ROOST_LINK_URL)
+        site = SimpleNamespace(name=get_site().name, domain=settings.ROOST_LINK_URL)
         super().send_mail(template_prefix, email, context | {"current_site": site})
 
     def format_email_subject(self, subject: str) -> str:
-        return f"[{SITE_NAME}] {subject}"
+        return f"[{get_site().name}] {subject}"
 
     def get_login_stages(self) -> list[str]:
         ours = f"{__name__}.{NewcomerVerificationStage.__name__}"
-        stages = super().get_login_stages()
+        stages = [*super().get_login_stages(), f"{__name__}.{ApplicantStage.__name__}"]
         return [ours if stage.endswith(".EmailVerificationStage") else stage for stage in stages]

@@ -4,7 +4,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import PermissionsMixin, UserManager
 from django.contrib.sessions.base_session import AbstractBaseSession
 from django.db import models
-from django.db.models.functions import Upper
+from django.db.models.functions import Now, Upper
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from oauth2_provider.models import AbstractApplication
@@ -19,6 +19,7 @@ MAX_TOKEN_NAME_LENGTH: Final = 60
 # The fields of a member that `save()` leaves alone unless it is given them by name.
 KEPT_BY_SERVICES: Final = {
     "username",
+    "is_active",
     "avatar",
     "banner",
     "suspended_until",
@@ -110,6 +111,48 @@ class FormerUsername(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Applicant(models.Model):
+    """Somebody who asked to join. Their account is inactive until approval deletes this row."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
+    reason = models.TextField(_("reason"))
+    created_at = models.DateTimeField(db_default=Now())
+    refused_at = models.DateTimeField(null=True)
+    answer = models.TextField(blank=True, default="")
+
+    class Meta:
+        verbose_name = _("sign-up")
+
+    def __str__(self) -> str:
+        return f"@{self.user.username}"
+
+
+class Invitation(models.Model):
+    """A link that lets people join."""
+
+    code = models.TextField(unique=True)
+    note = models.TextField(_("note"), blank=True)
+    created_at = models.DateTimeField(db_default=Now())
+    expires_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+    uses = models.PositiveIntegerField(default=0)
+    max_uses = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        verbose_name = _("invitation")
+        constraints = [
+            models.CheckConstraint(
+                name="invitation_not_overused", condition=models.Q(uses__lte=models.F("max_uses"))
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.note or f"#{self.id}"
+
+    def get_absolute_url(self) -> str:
+        return f"/invite/{self.code}/"
 
 
 class Session(AbstractBaseSession):

@@ -10,15 +10,20 @@ from apps.accounts.models import FormerUsername, User
 from apps.accounts.usernames import RESERVED_USERNAMES, USERNAME, USERNAME_HOLD, validate_username
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Invalid, NotFound
-from apps.core.sql import Statement
+from apps.core.sql import Statement, exists
 
-_IDS_OF = Statement("""
-    SELECT lower(username), id FROM accounts_user WHERE upper(username) = ANY ($names::text[])
+_IDS_OF = Statement(f"""
+    SELECT lower(username), id FROM accounts_user member
+    WHERE upper(username) = ANY ($names::text[])
+        AND (is_active OR NOT {exists("accounts_applicant WHERE user_id = member.id")})
 """)
 
 
 def member_ids(usernames: Sequence[str]) -> dict[str, int]:
-    """Map those of the names that members have, in lower case, to their ids."""
+    """Map those of the names that members have, in lower case, to their ids.
+
+    An applicant is no member yet, so nothing can mention or address them.
+    """
     names = [name.upper() for name in usernames if USERNAME.match(name)]
     return dict(_IDS_OF.rows(names=names)) if names else {}
 
@@ -44,7 +49,7 @@ def check_username(username: str, *, user_id: int = 0, allow_reserved: bool = Fa
     """Raise `Invalid` unless this member, or else a newcomer, could take this name now."""
     if not USERNAME.match(username):
         raise Invalid("username", validate_username.message)
-    owner_id = member_ids([username]).get(username.lower())
+    owner_id = User.objects.filter(username__iexact=username).values_list("id", flat=True).first()
     if owner_id == user_id:
         return
     if username.lower() in RESERVED_USERNAMES and not allow_reserved:
@@ -56,6 +61,12 @@ def check_username(username: str, *, user_id: int = 0, allow_reserved: bool = Fa
     if held.filter(name=username.lower()).exclude(user_id=user_id).exists():
         message = _("That username was in use lately. A name is held for %(days)d days.")
         raise Invalid("username", message % {"days": USERNAME_HOLD.days})
+
+
+def in_good_standing(user_id: int) -> bool:
+    """Whether this account is active, and not suspended."""
+    members = User.objects.filter(id=user_id, is_active=True)
+    return members.exclude(suspended_until__gt=timezone.now()).exists()
 
 
 def administrator_exists() -> bool:

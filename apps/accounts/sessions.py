@@ -7,7 +7,7 @@ from django.contrib.sessions.backends import db
 from django.utils.crypto import constant_time_compare
 
 from apps.accounts.models import Session, User
-from apps.accounts.viewers import ANONYMOUS, VIEWER_COLUMNS, Viewer, viewer_from
+from apps.accounts.viewers import VIEWER_COLUMNS, Viewer, viewer_from, visitor
 from apps.core.sql import Statement
 
 _BY_SESSION = Statement(f"""
@@ -36,9 +36,9 @@ class SessionStore(db.SessionStore):
         self.accessed = True  # Has the middleware add `Vary: Cookie`.
         row = _BY_SESSION.row(key=self.session_key) if self.session_key else None
         if row is None:
-            return ANONYMOUS
+            return visitor()
         # A new password ends the sign-ins that were made with the old one.
         expected = User(password=row[1]).get_session_auth_hash()
         if not constant_time_compare(self.decode(row[0]).get(HASH_SESSION_KEY, ""), expected):
-            return ANONYMOUS
+            return visitor()
         return viewer_from(row[2:])

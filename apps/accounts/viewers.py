@@ -7,8 +7,10 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from apps.accounts.cards import Author, author_card
+from apps.accounts.limits import spend_as_member
 from apps.core.errors import Forbidden, NotFound
 from apps.core.limits import Limit
+from apps.core.models import DEFAULT_SITE_NAME
 from apps.core.sql import Row, Statement
 
 # With more deliveries than this outstanding, home timelines are read from Postgres instead.
@@ -31,6 +33,11 @@ class Viewer(Struct, frozen=True, gc=False):
     epoch: int = 0
     # Tweets, by anyone, that were still being fanned out when this viewer was read.
     undelivered: list[int] = []
+    site_name: str = DEFAULT_SITE_NAME
+    members_only: bool = False
+    # Read only for a visitor, whose pages invite them to join.
+    sign_ups: str = ""
+    site_description: str = ""
 
     @property
     def is_authenticated(self) -> bool:
@@ -56,8 +63,12 @@ VIEWER_COLUMNS: Final = f"""
     ARRAY(
         SELECT delivers FROM core_job WHERE delivers IS NOT NULL
         ORDER BY delivers DESC LIMIT {MOST_UNDELIVERED + 1}
-    )
+    ),
+    (SELECT name FROM core_site WHERE id = 1),
+    (SELECT members_only FROM core_site WHERE id = 1)
 """
+
+_VISITOR = Statement("SELECT name, members_only, sign_ups, description FROM core_site WHERE id = 1")
 
 _BY_ID = Statement(f"SELECT {VIEWER_COLUMNS} FROM accounts_user member WHERE id = $id")
 
@@ -70,6 +81,14 @@ _BY_TOKEN = Statement(f"""
 
 def viewer_from(row: Row, origin: str = "") -> Viewer:
     return Viewer(origin, *row)
+
+
+def visitor() -> Viewer:
+    """Somebody who is signed out, with what their request needs to know of the site."""
+    [(name, members_only, sign_ups, description)] = _VISITOR.rows()
+    return Viewer(
+        site_name=name, members_only=members_only, sign_ups=sign_ups, site_description=description
+    )
 
 
 def viewer_for_user(user_id: int, *, origin: str = "") -> Viewer:
@@ -96,4 +115,4 @@ def allow_write(actor: Viewer, limit: Limit, *, reaches_others: bool = True) -> 
         raise Forbidden(_("Your account is suspended."))
     if actor.read_only and reaches_others:
         raise Forbidden(_("Your account is read-only for now."))
-    limit.spend(actor.id)
+    spend_as_member(limit, actor.id)

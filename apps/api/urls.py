@@ -1,17 +1,22 @@
 """Patterns are tried in order, so the busiest come first."""
 
-from django.urls import path, re_path, register_converter
+from django.urls import include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 
+from apps.api.mastodon import urls as mastodon
 from apps.api.views import (
     comments,
     docs,
     images,
     me,
+    moderation,
     notifications,
     relationships,
     search,
+    sign_ins,
+    site,
     timelines,
+    transfer,
     tweets,
     users,
 )
@@ -36,6 +41,7 @@ USER = "users/<str:username>/"
 
 urlpatterns = [
     path("timelines/home/", timelines.Home.as_view()),
+    path("v1/", include(mastodon.version(mastodon.V1))),
     path(f"{USER}tweets/", timelines.UserTweets.as_view()),
     path(f"{TWEET}comments/", comments.Thread.as_view()),
     path("tweets/", tweets.Tweets.as_view()),
@@ -72,6 +78,12 @@ urlpatterns = [
     path("me/avatar/", me.Avatar.as_view()),
     path("me/banner/", me.Banner.as_view()),
     path("me/followers/<str:username>/", relationships.Follower.as_view()),
+    path("me/sign-ins/", sign_ins.SignIns.as_view()),
+    path("me/sign-ins/<api_id:sign_in_id>/", sign_ins.OneSignIn.as_view()),
+    path("me/standing/", moderation.Standing.as_view()),
+    path("me/standing/<api_id:sanction_id>/appeal/", moderation.Appeal.as_view()),
+    path("reports/", moderation.Reports.as_view()),
+    path("site/", site.Site.as_view()),
     path("images/", images.Images.as_view()),
     path("images/<api_id:image_id>/", images.Image.as_view()),
     path("notifications/", notifications.Notifications.as_view()),
@@ -83,6 +95,11 @@ urlpatterns = [
     path("suggestions/", search.Suggestions.as_view()),
     path("completions/users/", search.UserCompletions.as_view()),
     path("completions/tags/", search.TagCompletions.as_view()),
+    path("v2/", include(mastodon.version(mastodon.V2))),
+    path("imports/", transfer.Imports.as_view()),
+    path("imports/upload/", transfer.Archives.as_view()),
+    path("imports/start/", transfer.Start.as_view()),
+    path("imports/undo/", transfer.Undo.as_view()),
     path("schema/", docs.schema, name="schema"),
     path("docs/", docs.docs, name="docs"),
     re_path("", unknown_path),

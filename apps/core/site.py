@@ -1,10 +1,19 @@
 """What the operator says about the site. Nothing is cached, so a change holds at once."""
 
-from typing import Literal
+from typing import Any, Final, Literal, TypedDict, Unpack
 
+from django.db import transaction
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
+from apps.core.errors import Invalid
+from apps.core.models import SignUps, Site
 from apps.core.sql import Statement
+from apps.core.text.cleaning import check_length, clean_line, clean_text, count_characters
+
+MAX_NAME_LENGTH: Final = 40
+MAX_DESCRIPTION_LENGTH: Final = 1000
+MAX_RULES_LENGTH: Final = 10_000
 
 
 class SiteCard(Struct):
@@ -12,6 +21,14 @@ class SiteCard(Struct):
     description: str
     rules: list[str]
     sign_ups: Literal["open", "approval", "invitation", "closed"]
+    members_only: bool
+
+
+class SiteChanges(TypedDict, total=False):
+    name: str
+    description: str
+    rules: str  # One a line.
+    sign_ups: str
     members_only: bool
 
 
@@ -24,3 +41,32 @@ def get_site() -> SiteCard:
     """One statement. A viewer already carries `site_name` and `members_only`."""
     [(name, description, rules, sign_ups, members_only)] = _SITE.rows()
     return SiteCard(name, description, rules.splitlines(), sign_ups, members_only)
+
+
+@transaction.atomic
+def update_site(**changes: Unpack[SiteChanges]) -> dict[str, Any]:
+    """Store the given settings, and return those that differed. The caller checks the right to."""
+    if "name" in changes:
+        changes["name"] = clean_line(changes["name"], limit=MAX_NAME_LENGTH, field="name")
+        if not changes["name"]:
+            raise Invalid("name", _("Give the site a name."))
+    if "description" in changes:
+        changes["description"] = _prose(
+            changes["description"], MAX_DESCRIPTION_LENGTH, "description"
+        )
+    if "rules" in changes:
+        lines = _prose(changes["rules"], MAX_RULES_LENGTH, "rules").splitlines()
+        changes["rules"] = "\n".join(filter(None, map(str.strip, lines)))
+    if "sign_ups" in changes and changes["sign_ups"] not in SignUps.values:
+        message = _("Must be one of: %(choices)s.") % {"choices": ", ".join(SignUps.values)}
+        raise Invalid("sign_ups", message)
+    site = Site.objects.select_for_update().get()
+    changed = {name: value for name, value in changes.items() if value != getattr(site, name)}
+    Site.objects.update(**changed)
+    return changed
+
+
+def _prose(raw: str, limit: int, field: str) -> str:
+    prose = clean_text(raw, limit=limit, field=field)
+    check_length(count_characters(prose), limit=limit, field=field)
+    return prose

@@ -269,6 +269,11 @@ class Deed(models.TextChoices):
     DISMISS_MODERATOR = "dismiss_moderator", _("Dismissed a moderator")
     ADD_RULE = "add_rule", _("Added to the filter")
     DROP_RULE = "drop_rule", _("Dropped from the filter")
+    CHANGE_SITE = "change_site", _("Changed the site’s settings")
+    APPROVE_APPLICANT = "approve_applicant", _("Approved a sign-up")
+    REFUSE_APPLICANT = "refuse_applicant", _("Refused a sign-up")
+    INVITE = "invite", _("Made an invitation")
+    REVOKE_INVITATION = "revoke_invitation", _("Revoked an invitation")
     RETRY_JOB = "retry_job", _("Retried a job")
 
 

@@ -22,6 +22,8 @@ _WAITING = Statement(f"""
             UNION ALL
             SELECT (SELECT member_id FROM moderation_sanction WHERE id = sanction_id)
             FROM moderation_appeal WHERE verdict = 'open'
+            UNION ALL
+            SELECT user_id FROM accounts_applicant WHERE refused_at IS NULL
         ) work
         WHERE $all OR NOT (SELECT is_staff OR is_superuser FROM accounts_user WHERE id = member_id)
         LIMIT {MOST_COUNTED}
@@ -30,7 +32,7 @@ _WAITING = Statement(f"""
 
 
 def work_waiting(viewer: Viewer) -> int:
-    """The reports and appeals that this viewer can decide. For a member it costs no query."""
+    """The reports, appeals and sign-ups that this viewer can decide. A member's takes no query."""
     rank = rank_of(viewer.id) if viewer.is_staff else Rank.MEMBER
     return int(_WAITING.rows(all=rank == Rank.ADMINISTRATOR)[0][0]) if rank else 0
 

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.core import storage
 from apps.core.errors import NotFound
+from apps.core.site import get_site
 from apps.moderation import desk
 from apps.moderation.models import Snapshot
 from apps.moderation.rights import Rank, rank_of, within_reach
@@ -37,7 +38,6 @@ def rank(request: HttpRequest) -> Rank:
 class DeskSite(AdminSite):
     """A model's admin may set `section`, and define `tile(request)` for the front page."""
 
-    site_title = site_header = _("Roost admin")
     index_title = _("Overview")
 
     def has_permission(self, request: HttpRequest) -> bool:
@@ -99,4 +99,6 @@ class DeskSite(AdminSite):
             if model_admin.has_view_or_change_permission(request)
         ]
         links.sort(key=lambda link: list(SECTIONS.values()).index(link["section"]))
-        return super().each_context(request) | {"desk_links": links}
+        title = _("%(site)s admin") % {"site": get_site().name}
+        ours = {"desk_links": links, "site_title": title, "site_header": title}
+        return super().each_context(request) | ours

@@ -15,7 +15,10 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.adapter import MAX_LOGIN_LENGTH
 from apps.accounts.models import User
+from apps.accounts.services.joining import MAX_APPLICATION_LENGTH
 from apps.accounts.usernames import MAX_USERNAME_LENGTH
+from apps.core.models import DEFAULT_SITE_NAME, SignUps
+from apps.core.site import SiteChanges
 
 # Keeps a phone's keyboard from "correcting" a name.
 VERBATIM: Final = {"autocapitalize": "none", "spellcheck": "false"}
@@ -71,6 +74,17 @@ class SignUpForm(Plain, allauth.SignupForm):  # type: ignore[misc]
         return None, get_adapter().respond_email_verification_sent(request, None)
 
 
+class ApplicationForm(SignUpForm):
+    reason = forms.CharField(
+        label=_("Why would you like to join?"),
+        help_text=_("For the moderators. Up to %(count)d characters.")
+        % {"count": MAX_APPLICATION_LENGTH},
+        widget=forms.Textarea({"rows": 3, "dir": "auto"}),
+    )
+
+    field_order = ["username", "email", "password1", "reason"]
+
+
 class NewPassword(Plain):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -108,6 +122,33 @@ class AdministratorForm(Plain):
     )
     email = EmailField(required=False, help_text=_("Optional. It is not shown to members."))
     password1 = PasswordField(label=_("Password"), autocomplete="new-password")
+
+    name = forms.CharField(label=_("Name of the site"), initial=DEFAULT_SITE_NAME, required=False)
+    description = forms.CharField(
+        label=_("Description (optional)"), required=False, widget=forms.Textarea({"rows": 2})
+    )
+    rules = forms.CharField(
+        label=_("Rules (optional)"),
+        help_text=_("One on each line."),
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
+    sign_ups = forms.ChoiceField(label=_("Sign-up"), choices=SignUps, required=False)
+    members_only = forms.BooleanField(
+        label=_("Members only"),
+        help_text=_("Nothing can be read without signing in. For a company or a school."),
+        required=False,
+    )
+
+    def site(self) -> SiteChanges:
+        typed = self.cleaned_data
+        return SiteChanges(
+            name=typed["name"] or DEFAULT_SITE_NAME,
+            description=typed["description"],
+            rules=typed["rules"],
+            sign_ups=typed["sign_ups"] or SignUps.OPEN,
+            members_only=typed["members_only"],
+        )
 
     def clean_password1(self) -> Any:
         typed = self.cleaned_data

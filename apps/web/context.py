@@ -10,9 +10,12 @@ from markupsafe import Markup
 
 from apps.accounts.sessions import SessionStore
 from apps.accounts.viewers import Viewer
+from apps.core.models import DEFAULT_SITE_NAME
+from apps.moderation.selectors import MOST_COUNTED, work_waiting
 from apps.notifications.selectors import MOST_UNREAD_COUNTED, unread_count
 
 _CSRF_FIELD: Final = Markup('<input type="hidden" name="csrfmiddlewaretoken" value="%s">')
+_last_read = {"site_name": DEFAULT_SITE_NAME}
 
 
 def viewer_of(request: HttpRequest) -> Viewer:
@@ -20,7 +23,13 @@ def viewer_of(request: HttpRequest) -> Viewer:
     viewer = known_viewer(request)
     if viewer is None:
         viewer = vars(request)["viewer"] = cast("SessionStore", request.session).viewer()
+        _last_read["site_name"] = viewer.site_name
     return viewer
+
+
+def site_name() -> str:
+    """As this process last read it with a viewer. Error pages, which make no query, use it too."""
+    return _last_read["site_name"]
 
 
 def known_viewer(request: HttpRequest) -> Viewer | None:
@@ -50,9 +59,10 @@ def csrf_field(request: HttpRequest) -> Markup:
 def page_context(request: HttpRequest) -> dict[str, Any]:
     """What the layout needs."""
     viewer = viewer_of(request)
-    unread = unread_count(viewer=viewer)
+    unread, waiting = unread_count(viewer=viewer), work_waiting(viewer)
     return {
         "viewer": viewer,
         "unread": f"{unread}+" if unread >= MOST_UNREAD_COUNTED else unread,
+        "waiting": f"{MOST_COUNTED - 1}+" if waiting >= MOST_COUNTED else waiting,
         "messages": get_messages(request),
     }

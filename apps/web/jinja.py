@@ -1,7 +1,7 @@
 """The environment of templates/site."""
 
 import secrets
-from typing import Any, Final
+from typing import Any
 
 from django.conf import settings
 from django.template import engines
@@ -9,14 +9,13 @@ from django.template.defaultfilters import date
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
+from django.utils.functional import lazy
 from jinja2 import Environment, Undefined
 
-from apps.tweets.models import MAX_IMAGES
+from apps.tweets.models import MAX_IMAGES, CommentPolicy
 from apps.web import filters
 from apps.web.compiling import QuickEnvironment, TranslateOnce
-from apps.web.context import csrf_field
-
-SITE_NAME: Final = "Roost"
+from apps.web.context import csrf_field, site_name
 
 
 def url(name: str, *args: Any, **kwargs: Any) -> str:
@@ -43,11 +42,12 @@ def environment(**options: Any) -> Environment:
         with_cursor=filters.with_cursor,
     )
     env.globals.update(
+        comment_policies=CommentPolicy.choices,
         csrf_field=csrf_field,
         language=settings.LANGUAGE_CODE,
         max_images=MAX_IMAGES,
         nonce=secrets.token_hex,
-        site_name=SITE_NAME,
+        site_name=lazy(site_name, str)(),
         tweet_length=settings.ROOST_TWEET_LENGTH,
         url=url,
     )

@@ -33,9 +33,18 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_SESSION_REMEMBER = True
 ALLAUTH_TRUSTED_PROXY_COUNT = ROOST_TRUSTED_PROXIES
+
+MFA_ADAPTER = "apps.accounts.two_factor.TwoFactorAdapter"
+MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
+# Without mail no address is verified; with it, a newcomer's is before they first sign in.
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+# A code stays good for 30 s either side, for slow typists and wrong clocks.
+MFA_TOTP_TOLERANCE = 1
+MFA_RECOVERY_CODE_DIGITS = 10
 
 
 def _rates(*rates: tuple[int, str]) -> str:
@@ -46,7 +55,12 @@ def _rates(*rates: tuple[int, str]) -> str:
 ACCOUNT_RATE_LIMITS = {
     "signup": _rates((1000, "5m/ip"), (3000, "d/ip")),
     "login": _rates((1000, "5m/ip")),
-    "login_failed": _rates((300, "5m/ip"), (10, "5m/key")),
+    # Wrong passwords: see apps/accounts/guessing.py.
+    "guess": _rates((10, "5m/key"), (300, "5m/ip")),
+    "guess_from_anywhere": _rates((30, "5m/key")),
+    "guess_in_known_browser": _rates((10, "5m/key")),
+    # Wrong two-factor codes, which only somebody who has the password can send.
+    "login_failed": _rates((10, "5m/key"), (100, "d/key"), (300, "5m/ip")),
     "reset_password": _rates((100, "5m/ip"), (5, "h/key")),
     "reset_password_from_key": _rates((100, "5m/ip")),
     "change_password": _rates((10, "5m/user")),
@@ -71,6 +85,3 @@ if EMAIL_URL:
     EMAIL_BACKEND = "apps.core.mail.OutboxBackend"
 else:
     EMAIL_BACKEND = OUTBOX_EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
-
-OAUTH2_PROVIDER_APPLICATION_MODEL = "accounts.Application"
-OAUTH2_PROVIDER = {"COMPLIANT_BCP_RFC9700_TOKEN_STORAGE": True}

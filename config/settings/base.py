@@ -16,10 +16,12 @@ INSTALLED_APPS = [
     "apps.comments",
     "apps.tweets",
     "apps.follows",
+    "apps.accounts.oauth",
     "apps.accounts",
     "apps.core",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "oauth2_provider",
     "rest_framework",
     "drf_spectacular",
@@ -33,10 +35,12 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "apps.ops.middleware.OperationsMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "apps.web.middleware.ContentSecurityPolicyMiddleware",
     "apps.web.middleware.DeliveryMiddleware",
+    "apps.web.pop_ups.PopUpMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "apps.web.middleware.RefusalMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -46,6 +50,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "apps.web.members_only.MembersOnlyMiddleware",
+    "apps.web.suspension.SuspensionMiddleware",
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -57,12 +63,14 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "apps.ops.logs.Formatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         # Its warnings are one line for every 4xx, which is the visitor's affair.
         "django.request": {"level": "ERROR"},
+        # The development server's list of requests.
+        "django.server": {"handlers": [], "level": "INFO", "propagate": True},
     },
 }

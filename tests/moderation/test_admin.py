@@ -10,11 +10,11 @@ from django.shortcuts import resolve_url
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from apps.accounts.models import User
+from apps.accounts.models import Applicant, Invitation, User
 from apps.accounts.services import edit_profile
 from apps.comments.models import Comment
 from apps.core import outbox
-from apps.core.models import Job
+from apps.core.models import Job, Site
 from apps.moderation import finding, services
 from apps.moderation.admin import base
 from apps.moderation.models import Appeal, Case, LogEntry, Sanction
@@ -97,6 +97,9 @@ def busy(ana, ben, cai, boss, mod):
     services.clean_up(actor=mod, member_ids=[cai.id], reason=MARKUP)
     services.set_active(actor=boss, member_id=member().id, active=False, reason=MARKUP)
     TweetFactory(actor=ana, text=MARKUP)
+    Applicant.objects.create(user_id=member(is_active=False).id, reason=MARKUP)
+    Invitation.objects.create(code="abc", note=MARKUP)
+    Site.objects.update(name=MARKUP, description=MARKUP, rules=MARKUP)
     run_jobs()
     outbox.enqueue("core.send_mail", key=SECRET, body=SECRET)
     Job.objects.update(parked_at=Now(), error=MARKUP)

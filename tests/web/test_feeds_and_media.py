@@ -56,7 +56,7 @@ def test_odd_feed_addresses(browse, ana):
 @pytest.mark.parametrize("count", [1, 20])
 def test_the_budget_of_feeds(browse, ana, count, django_assert_num_queries):
     TweetFactory.create_batch(count, actor=ana, text="#birds")
-    for path, budget in zip(FEEDS, (4, 1), strict=True):
+    for path, budget in zip(FEEDS, (5, 2), strict=True):
         with django_assert_num_queries(budget):
             assert len(entries(browse().get(path))) == count
 

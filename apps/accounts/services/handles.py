@@ -34,12 +34,12 @@ def change_username(*, actor: Viewer, username: str) -> None:
 def rename(*, user_id: int, username: str) -> bool:
     """Rename anybody, as the admin may. Says whether they gave up a name, as more than its case."""
     member = User.objects.filter(id=user_id)
-    claim_username(
-        username, user_id=user_id, allow_reserved=member.filter(is_superuser=True).exists()
-    )
-    old_name = member.select_for_update().values_list("username", flat=True).first()
-    if old_name is None:
+    # The row before the name, the order of callers that have already changed the row.
+    row = member.select_for_update().values_list("username", "is_superuser").first()
+    if row is None:
         raise NotFound
+    old_name, is_administrator = row
+    claim_username(username, user_id=user_id, allow_reserved=is_administrator)
     member.update(username=username)
     if old_name.lower() == username.lower():
         return False

@@ -4,10 +4,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.accounts.links import setup_token_is_valid
-from apps.accounts.models import User
+from apps.accounts.models import Applicant, User
 from apps.accounts.services.handles import claim_username
 from apps.core.errors import NotFound
 from apps.core.models import Site
+from apps.core.site import SiteChanges, update_site
 from apps.core.sql import Statement, int_array
 
 _LOCK = Statement("""
@@ -27,17 +28,24 @@ def create_account(
 
 
 @transaction.atomic
-def create_first_administrator(*, token: str, username: str, email: str, password: str) -> User:
+def create_first_administrator(
+    *, token: str, username: str, email: str, password: str, site: SiteChanges | None = None
+) -> User:
     # Of two people who submit the link at once, the second waits here and finds it spent.
     Site.objects.select_for_update().get()
     if not setup_token_is_valid(token):
         raise NotFound(_("This link has expired or was already used."))
+    if site:
+        update_site(**site)
     return create_account(username=username, email=email, password=password, administrator=True)
 
 
+@transaction.atomic
 def set_active(*, user_id: int, active: bool) -> None:
     """An inactive member cannot sign in, and is hidden with all that they wrote."""
     User.objects.filter(id=user_id).update(is_active=active)
+    if active:
+        Applicant.objects.filter(user_id=user_id).delete()
 
 
 def lock_members(*user_ids: int) -> None:

@@ -10,17 +10,20 @@ from oauth2_provider.models import AccessToken, Grant, RefreshToken, set_token_v
 
 from apps.accounts.models import MAX_TOKEN_NAME_LENGTH, Application
 from apps.accounts.selectors import personal_tokens
-from apps.accounts.viewers import Viewer
+from apps.accounts.viewers import Viewer, allow_write
 from apps.core import text
 from apps.core.errors import Invalid
+from apps.core.limits import Limit
 
 MAX_PERSONAL_TOKENS: Final = 100
 NEVER: Final = datetime(9000, 1, 1, tzinfo=UTC)
+TOKEN_CHANGES: Final = Limit("token", 200, seconds=3600)
 
 
 @transaction.atomic
 def create_token(*, actor: Viewer, name: str, can_write: bool) -> str:
     """Return the new token. This is the only time that anyone sees it."""
+    allow_write(actor, TOKEN_CHANGES, reaches_others=False)
     name = text.clean_line(name, limit=MAX_TOKEN_NAME_LENGTH, field="name")
     if not name:
         raise Invalid("name", _("Give the token a name."))
@@ -40,6 +43,7 @@ def create_token(*, actor: Viewer, name: str, can_write: bool) -> str:
 
 
 def revoke_token(*, actor: Viewer, token_id: int) -> None:
+    allow_write(actor, TOKEN_CHANGES, reaches_others=False)
     token = personal_tokens(viewer=actor).filter(id=token_id)
     Application.objects.filter(id__in=token.values("application_id")).delete()
 

@@ -2,10 +2,11 @@
 
 from django.contrib import admin
 
-from apps.accounts.models import User
+from apps.accounts.models import Applicant, Invitation, User
 from apps.comments.models import Comment
-from apps.core.models import Job
+from apps.core.models import Job, Site
 from apps.moderation.admin.members import MemberAdmin
+from apps.moderation.admin.membership import ApplicantAdmin, InvitationAdmin, SiteAdmin
 from apps.moderation.admin.posts import CommentAdmin, TweetAdmin
 from apps.moderation.admin.queues import AppealAdmin, CaseAdmin
 from apps.moderation.admin.records import JobAdmin, LogAdmin, SanctionAdmin
@@ -15,6 +16,7 @@ from apps.tweets.models import Tweet
 
 admin.site.register(Case, CaseAdmin)
 admin.site.register(Appeal, AppealAdmin)
+admin.site.register(Applicant, ApplicantAdmin)
 admin.site.register(User, MemberAdmin)
 admin.site.register(Tweet, TweetAdmin)
 admin.site.register(Comment, CommentAdmin)
@@ -22,4 +24,6 @@ admin.site.register(Sanction, SanctionAdmin)
 admin.site.register(Wave, WaveAdmin)
 admin.site.register(FilterRule, FilterRuleAdmin)
 admin.site.register(LogEntry, LogAdmin)
+admin.site.register(Site, SiteAdmin)
+admin.site.register(Invitation, InvitationAdmin)
 admin.site.register(Job, JobAdmin)

@@ -12,17 +12,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, re_path
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 from django.views.generic import RedirectView
 
+from apps.accounts.joining import way_in
 from apps.accounts.links import setup_token_is_valid
 from apps.accounts.models import User
 from apps.accounts.services import create_first_administrator
 from apps.accounts.usernames import USERNAME
 from apps.core.errors import NotFound
+from apps.core.models import SignUps
 from apps.web import account_forms as forms
 from apps.web.submitting import KeepsTyping, Refuses, refusals_on, render_form
 
@@ -35,18 +38,35 @@ class SignIn(KeepsTyping, allauth.LoginView):  # type: ignore[misc]
 
 
 class SignUp(KeepsTyping, allauth.SignupView):  # type: ignore[misc]
-    form_class = forms.SignUpForm
+    @cached_property
+    def way(self) -> SignUps:
+        return way_in(self.kwargs.get("invitation", ""))
+
+    def get_form_class(self) -> type[forms.SignUpForm]:
+        return forms.ApplicationForm if self.way == SignUps.APPROVAL else forms.SignUpForm
+
+    def is_open(self) -> bool:
+        return self.way in (SignUps.OPEN, SignUps.APPROVAL)
+
+    def closed(self) -> Any:
+        status = HTTPStatus.FORBIDDEN
+        return self._second_click() or render(
+            self.request, "membership/shut.html", self.kwargs, status=status
+        )
 
     def form_invalid(self, form: forms.SignUpForm) -> Any:
+        return self._second_click() or super().form_invalid(form)
+
+    def _second_click(self) -> Any:
         """A browser drops the answer to the first of two clicks, so the second one signs in."""
-        username = form.data.get("username", "").strip()
+        username = self.request.POST.get("username", "").strip()
         newcomers = User.objects.filter(date_joined__gt=timezone.now() - DOUBLE_CLICK)
         if USERNAME.match(username) and newcomers.filter(username=username).exists():
-            typed = {"login": username, "password": form.data.get("password1")}
+            typed = {"login": username, "password": self.request.POST.get("password1")}
             sign_in = forms.SignInForm(typed, request=self.request)
             if sign_in.is_valid():
                 return sign_in.login(self.request, redirect_url=self.get_success_url())
-        return super().form_invalid(form)
+        return None
 
 
 class ForgotPassword(KeepsTyping, allauth.PasswordResetView):  # type: ignore[misc]
@@ -89,6 +109,7 @@ def setup(request: HttpRequest, token: str) -> Any:
                 username=typed["username"],
                 email=typed["email"],
                 password=typed["password1"],
+                site=form.site(),
             )
             messages.success(request, _("Your site is ready, and you are its administrator."))
             return perform_login(request, user)
@@ -100,6 +121,7 @@ _no_codes = RedirectView.as_view(pattern_name="account_reauthenticate")
 urlpatterns = [
     path("accounts/login/", SignIn.as_view(), name="account_login"),
     path("accounts/signup/", SignUp.as_view(), name="account_signup"),
+    path("invite/<invitation>/", SignUp.as_view(), name="invitation"),
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/reauthenticate/", Reauthenticate.as_view(), name="account_reauthenticate"),

@@ -21,7 +21,8 @@ from apps.follows.selectors import get_user
 from apps.search.selectors import tag_timeline
 from apps.tweets.cards import TweetCard
 from apps.tweets.selectors import user_timeline
-from apps.web.jinja import SITE_NAME, render_macro
+from apps.web.context import site_name
+from apps.web.jinja import render_macro
 
 ENTRIES: Final = PageRequest(limit=40)
 TITLE_LENGTH: Final = 80
@@ -66,7 +67,7 @@ def _visitor(request: HttpRequest) -> Viewer:
 
 def _feed(title: str, link: str, tweets: list[TweetCard], subtitle: str = "") -> HttpResponse:
     feed = Atom1Feed(
-        f"{title} · {SITE_NAME}",
+        f"{title} · {site_name()}",
         link,
         description=None,
         subtitle=subtitle or None,

@@ -10,9 +10,9 @@ from django.urls import path
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from apps.core.site import get_site
 from apps.web import birds
 from apps.web.filters import DAY
-from apps.web.jinja import SITE_NAME
 
 ICON_SIZES: Final = (192, 512)
 
@@ -25,7 +25,7 @@ def drawing(request: HttpRequest, user_id: int, draw: Callable[[int], str]) -> H
 
 
 @require_safe
-@cache_control(public=True, max_age=DAY)
+@cache_control(no_cache=True)
 def manifest(request: HttpRequest) -> HttpResponse:
     icons = [
         {"src": static(f"img/icon-{size}.png"), "sizes": f"{size}x{size}", "purpose": purpose}
@@ -33,7 +33,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
         for purpose in ("any", "maskable")
     ]
     content = {
-        "name": SITE_NAME,
+        "name": get_site().name,
         "start_url": "/",
         "display": "standalone",
         "background_color": "#f6f1e8",

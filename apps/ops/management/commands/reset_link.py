@@ -5,8 +5,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from apps.accounts.links import password_reset_path
 from apps.accounts.models import User
-from apps.accounts.selectors import member_id
-from apps.core.errors import NotFound
+from apps.accounts.services import clear_two_factor
 
 
 class Command(BaseCommand):
@@ -15,10 +14,15 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", metavar="NAME")
+        parser.add_argument(
+            "--clear-2fa", action="store_true", help="also turn off two-factor sign-in, at once"
+        )
 
-    def handle(self, *args: Any, name: str, **options: Any) -> None:
+    def handle(self, *args: Any, name: str, clear_2fa: bool, **options: Any) -> None:
         try:
-            user = User.objects.get(id=member_id(name))
-        except NotFound:
+            user = User.objects.get_by_natural_key(name)
+        except User.DoesNotExist:
             raise CommandError(f"No account is named {name!r}.") from None
+        if clear_2fa and clear_two_factor(user_id=user.id):
+            self.stderr.write(f"Two-factor sign-in is now off for @{user.username}.")
         self.stdout.write(f"{settings.ROOST_LINK_URL}{password_reset_path(user)}")

@@ -1,0 +1,101 @@
+"""Signing up: freely, by invitation, or as an applicant. The desk checks who may decide."""
+
+import secrets
+from datetime import timedelta
+from typing import Final
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.core.mail import send_mail
+from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Now
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from apps.accounts.joining import usable_invitation, waiting_applicants
+from apps.accounts.models import Applicant, Invitation, User
+from apps.accounts.services.handles import claim_username
+from apps.accounts.services.members import lock_members, set_active
+from apps.core import text
+from apps.core.errors import Conflict, Forbidden, Invalid
+from apps.core.models import SignUps
+from apps.core.site import get_site
+
+MAX_APPLICATION_LENGTH: Final = 500
+MAX_INVITATION_NOTE_LENGTH: Final = 100
+MAX_INVITATION_USES: Final = 100_000
+# For this long a refused applicant can read the answer, and a moderator can think again.
+REFUSAL_KEPT: Final = timedelta(days=30)
+
+
+@transaction.atomic
+def join(*, user: User, invitation: str = "", reason: str = "") -> None:
+    """Save a newcomer, if the site lets them in or lets them apply."""
+    way = get_site().sign_ups
+    if way == SignUps.CLOSED:
+        raise Forbidden(_("This site is not taking new members."))
+    claim_username(user.username)
+    # Checked and counted in one statement, so that of two who race for the last use one loses.
+    invited = usable_invitation(invitation).update(uses=F("uses") + 1)
+    if way == SignUps.INVITATION and not invited:
+        raise Forbidden(_("This invitation has expired or is used up. Ask for a new one."))
+    user.is_active = way == SignUps.OPEN or bool(invited)
+    user.save()
+    if not user.is_active:
+        reason = text.clean_line(reason, limit=MAX_APPLICATION_LENGTH, field="reason")
+        if not reason:
+            raise Invalid("reason", _("Say why you would like to join."))
+        Applicant.objects.create(user=user, reason=reason)
+
+
+@transaction.atomic
+def approve_applicant(*, user_id: int) -> None:
+    """Also one who was refused."""
+    lock_members(user_id)
+    if not Applicant.objects.filter(user_id=user_id).exists():
+        raise Conflict(_("That has already been decided."))
+    set_active(user_id=user_id, active=True)
+    link = f"{settings.ROOST_LINK_URL}/accounts/login/"
+    _tell(user_id, _("Your application was approved"), _("Welcome. You can sign in now:"), link)
+
+
+@transaction.atomic
+def refuse_applicant(*, user_id: int, answer: str = "") -> None:
+    lock_members(user_id)
+    if not waiting_applicants().filter(user_id=user_id).update(refused_at=Now(), answer=answer):
+        raise Conflict(_("That has already been decided."))
+    wrote = answer and _("The moderators wrote: %(reason)s") % {"reason": answer}
+    _tell(user_id, _("Your application was not approved"), wrote)
+
+
+def forget_refused_applicants() -> None:
+    """Delete their accounts, which frees their names and addresses."""
+    due = User.objects.filter(applicant__refused_at__lt=timezone.now() - REFUSAL_KEPT)
+    for user_id in due.values_list("id", flat=True):
+        with transaction.atomic():
+            lock_members(user_id)  # A moderator may be approving them after all.
+            due.filter(id=user_id).delete()
+
+
+def create_invitation(*, note: str, max_uses: int | None, term: timedelta | None) -> Invitation:
+    if max_uses is not None and not 1 <= max_uses <= MAX_INVITATION_USES:
+        message = _("Enter a number from 1 to %(most)d.") % {"most": MAX_INVITATION_USES}
+        raise Invalid("max_uses", message)
+    return Invitation.objects.create(
+        code=secrets.token_hex(12),
+        note=text.clean_line(note, limit=MAX_INVITATION_NOTE_LENGTH, field="note"),
+        max_uses=max_uses,
+        expires_at=timezone.now() + term if term else None,
+    )
+
+
+def revoke_invitation(*, invitation_id: int) -> None:
+    if not Invitation.objects.filter(id=invitation_id, revoked_at=None).update(revoked_at=Now()):
+        raise Conflict(_("That has already been done."))
+
+
+def _tell(user_id: int, subject: str, *paragraphs: str) -> None:
+    if address := EmailAddress.objects.filter(user_id=user_id, verified=True).first():
+        body = "\n\n".join(filter(None, [f"{subject}.", *paragraphs]))
+        send_mail(f"[{get_site().name}] {subject}", body, None, [address.email])

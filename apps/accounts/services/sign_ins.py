@@ -1,0 +1,36 @@
+"""Ending sign-ins, and removing a second factor that its owner has lost."""
+
+from typing import Final
+
+from allauth.mfa.models import Authenticator
+
+from apps.accounts.models import Session
+from apps.accounts.sign_ins import sign_in_id
+from apps.accounts.viewers import Viewer, allow_write
+from apps.core.limits import Limit
+
+MAX_SIGN_INS: Final = 100
+ENDINGS: Final = Limit("ending", 200, seconds=3600)
+
+
+def end_sign_in(*, actor: Viewer, id_: int) -> None:
+    allow_write(actor, ENDINGS, reaches_others=False)
+    own = Session.objects.filter(user_id=actor.id)
+    keys = [key for key in own.values_list("session_key", flat=True) if sign_in_id(key) == id_]
+    own.filter(session_key__in=keys).delete()
+
+
+def end_other_sign_ins(*, actor: Viewer, session_key: str | None = None) -> None:
+    """End every sign-in of the actor's, but for the one with this key."""
+    allow_write(actor, ENDINGS, reaches_others=False)
+    Session.objects.filter(user_id=actor.id).exclude(session_key=session_key or "").delete()
+
+
+def make_room_for_sign_in(*, user_id: int) -> None:
+    newest_first = Session.objects.filter(user_id=user_id).order_by("-expire_date")
+    Session.objects.filter(pk__in=newest_first.values("pk")[MAX_SIGN_INS - 1 :]).delete()
+
+
+def clear_two_factor(*, user_id: int) -> bool:
+    """Says whether it was on."""
+    return bool(Authenticator.objects.filter(user_id=user_id).delete()[0])

@@ -1,0 +1,189 @@
+"""The site's settings, applications to join, and invitations."""
+
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django import forms
+from django.conf import settings
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.joining import USABLE, waiting_applicants
+from apps.accounts.models import Applicant, Invitation
+from apps.core.errors import DomainError
+from apps.core.models import SignUps, Site
+from apps.core.paging import PageRequest
+from apps.moderation import desk
+from apps.moderation.admin.acts import Act, actor_of, add_error
+from apps.moderation.admin.base import DeskAdmin
+from apps.moderation.admin.forms import TERMS, PlainForm, prose, term_field
+from apps.moderation.admin.lists import tabs
+from apps.moderation.rights import Rank
+from apps.moderation.services import membership
+from apps.moderation.templatetags.desk import ago, pills
+
+
+class SiteForm(PlainForm):
+    name = forms.CharField(label=_("Name"))
+    description = prose(_("Description"), _("On the front and About pages."), required=False)
+    rules = prose(_("Rules"), _("One on each line."), required=False, rows=8)
+    sign_ups = forms.ChoiceField(label=_("Sign-up"), choices=SignUps, widget=forms.RadioSelect)
+    members_only = forms.BooleanField(
+        label=_("Members only: nothing can be read without signing in"), required=False
+    )
+
+
+class RefusalForm(PlainForm):
+    reason = prose(_("Reason (optional)"), _("The applicant will read this."), required=False)
+
+
+class InvitationForm(PlainForm):
+    note = forms.CharField(
+        label=_("Note"), required=False, help_text=_("Whom it is for. They do not see this.")
+    )
+    max_uses = forms.IntegerField(
+        label=_("How many people"), required=False, initial=1, help_text=_("Empty for any number.")
+    )
+    term = term_field()
+    term.choices = [*TERMS[:-1], ("", _("Until revoked"))]
+
+
+class SiteAdmin(DeskAdmin):
+    least_rank = Rank.ADMINISTRATOR
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """There is one row, so its form takes the place of the list."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        form = SiteForm(request.POST or None, initial=Site.objects.values().get())
+        if form.is_valid():
+            try:
+                membership.change_site(actor=actor_of(request), **form.cleaned_data)
+            except DomainError as error:
+                add_error(form, error)
+            else:
+                messages.success(request, _("The settings were saved, and hold from now on."))
+                return redirect(request.path)
+        act = {"label": _("Save"), "explanation": _("Anyone can read these on the About page.")}
+        context = {"title": _("Site settings"), "act": act, "form": form, "back": "/admin/"}
+        return self.render(request, "act", context)
+
+
+class ApplicantAdmin(DeskAdmin):
+    section = "queues"
+    empty_text = _("Nobody is waiting to join.")
+    list_display = ["who", "why", "when"]
+    list_select_related = ["user"]
+    list_filter = [
+        tabs(
+            "show",
+            waiting=(_("Waiting"), Q(refused_at=None)),
+            refused=(_("Refused"), ~Q(refused_at=None)),
+        )
+    ]
+    ordering = ["pk"]
+    search_fields = ["user"]
+    search_help_text = _("An exact @username")
+    acts = [
+        Act(
+            "approve",
+            _("Approve"),
+            _("They can sign in at once, and are told by mail if the site sends any."),
+            PlainForm,
+            lambda actor, row: membership.approve_applicant(actor=actor, member_id=row.pk),
+        ),
+        Act(
+            "refuse",
+            _("Refuse"),
+            _("The account is deleted after 30 days. Until then you can still approve it."),
+            RefusalForm,
+            lambda actor, row, reason: membership.refuse_applicant(
+                actor=actor, member_id=row.pk, reason=reason
+            ),
+            harsh=True,
+        ),
+    ]
+
+    def tile(self, request: HttpRequest) -> desk.Tile:
+        return desk.Tile.of(_("Sign-ups waiting"), waiting_applicants(), "created_at")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Applicant]:
+        unconfirmed = EmailAddress.objects.filter(user=OuterRef("pk"), verified=False)
+        rows = super().get_queryset(request).select_related("user")
+        return rows.annotate(unconfirmed=Exists(unconfirmed))  # type: ignore[no-any-return]
+
+    def search(
+        self, request: HttpRequest, rows: QuerySet[Applicant], term: str, page: PageRequest
+    ) -> QuerySet[Any]:
+        return rows.filter(user__username__iexact=term.removeprefix("@"))
+
+    @admin.display(description=_("applicant"))
+    def who(self, row: Any) -> str:
+        doubtful = settings.EMAIL_URL and row.unconfirmed
+        doubt = pills(("bad", _("Address not confirmed"))) if doubtful else ""
+        return format_html("<b>{}</b> {}", row, doubt)
+
+    @admin.display(description=_("reason"))
+    def why(self, row: Applicant) -> str:
+        return format_html("<bdi>{}</bdi>", row.reason)
+
+    @admin.display(description=_("applied"))
+    def when(self, row: Applicant) -> str:
+        return ago(row.created_at)
+
+
+class InvitationAdmin(DeskAdmin):
+    least_rank = Rank.ADMINISTRATOR
+    main_act = "invite"
+    empty_text = _("An invitation is a link that lets people join without waiting for approval.")
+    list_display = ["what", "link", "used", "until"]
+    list_filter = [tabs("show", usable=(_("Usable"), USABLE), all=(_("All"), Q()))]
+    acts = [
+        Act(
+            "invite",
+            _("Make an invitation"),
+            _("Whoever has the link can join without approval, unless sign-up is closed."),
+            InvitationForm,
+            lambda actor, **fields: membership.invite(actor=actor, **fields),
+            in_bulk=False,
+            standalone=True,
+        ),
+        Act(
+            "revoke",
+            _("Revoke"),
+            _("The link stops working at once. Those who joined by it stay."),
+            PlainForm,
+            lambda actor, row: membership.revoke_invitation(actor=actor, invitation_id=row.id),
+            harsh=True,
+        ),
+    ]
+
+    @admin.display(description=_("invitation"))
+    def what(self, row: Invitation) -> str:
+        return format_html('<span class="quiet">#{}</span> <bdi>{}</bdi>', row.id, row.note)
+
+    @admin.display(description=_("link"))
+    def link(self, row: Invitation) -> str:
+        if row.revoked_at:
+            return pills(("bad", _("Revoked")))
+        if row.uses == row.max_uses:
+            return pills(("bad", _("Used up")))
+        if row.expires_at and row.expires_at <= timezone.now():
+            return pills(("bad", _("Expired")))
+        return format_html(
+            '<a href="{0}">{0}</a>', settings.ROOST_LINK_URL + row.get_absolute_url()
+        )
+
+    @admin.display(description=_("uses"))
+    def used(self, row: Invitation) -> str:
+        return f"{row.uses:,} / {row.max_uses:,}" if row.max_uses else f"{row.uses:,}"
+
+    @admin.display(description=_("expires"))
+    def until(self, row: Invitation) -> str:
+        return f"{row.expires_at:%Y-%m-%d %H:%M} UTC" if row.expires_at else ""

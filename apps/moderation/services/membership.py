@@ -1,0 +1,61 @@
+"""The site's settings, and who gets in."""
+
+from datetime import timedelta
+from typing import Unpack
+
+from django.db import transaction
+
+from apps.accounts import services as accounts
+from apps.accounts.models import Invitation
+from apps.accounts.viewers import Viewer
+from apps.core.site import SiteChanges, update_site
+from apps.moderation import rights
+from apps.moderation.models import Deed
+from apps.moderation.rights import Rank
+from apps.moderation.services.steps import clean_prose, log, take_turn
+from apps.moderation.targets import Target
+
+
+@transaction.atomic
+def change_site(*, actor: Viewer, **changes: Unpack[SiteChanges]) -> None:
+    rights.require(actor.id, Rank.ADMINISTRATOR)
+    if changed := update_site(**changes):
+        detail = ", ".join(
+            name if name in ("description", "rules") else f"{name}: {value}"
+            for name, value in changed.items()
+        )
+        log(actor.id, Deed.CHANGE_SITE, detail=detail)
+
+
+@transaction.atomic
+def approve_applicant(*, actor: Viewer, member_id: int) -> None:
+    take_turn(member_id)
+    rights.require(actor.id, over=member_id)
+    accounts.approve_applicant(user_id=member_id)
+    log(actor.id, Deed.APPROVE_APPLICANT, Target.account(member_id))
+
+
+@transaction.atomic
+def refuse_applicant(*, actor: Viewer, member_id: int, reason: str = "") -> None:
+    take_turn(member_id)
+    rights.require(actor.id, over=member_id)
+    reason = clean_prose(reason, required=False)
+    accounts.refuse_applicant(user_id=member_id, answer=reason)
+    log(actor.id, Deed.REFUSE_APPLICANT, Target.account(member_id), reason=reason)
+
+
+@transaction.atomic
+def invite(
+    *, actor: Viewer, note: str = "", max_uses: int | None = 1, term: timedelta | None = None
+) -> Invitation:
+    rights.require(actor.id, Rank.ADMINISTRATOR)
+    invitation = accounts.create_invitation(note=note, max_uses=max_uses, term=term)
+    log(actor.id, Deed.INVITE, detail=f"#{invitation.id}")
+    return invitation
+
+
+@transaction.atomic
+def revoke_invitation(*, actor: Viewer, invitation_id: int) -> None:
+    rights.require(actor.id, Rank.ADMINISTRATOR)
+    accounts.revoke_invitation(invitation_id=invitation_id)
+    log(actor.id, Deed.REVOKE_INVITATION, detail=f"#{invitation_id}")

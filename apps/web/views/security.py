@@ -1,0 +1,108 @@
+"""Two-factor sign-in, through allauth's views, and the list of a member's sign-ins."""
+
+from http import HTTPStatus
+from typing import Any, Final
+
+from allauth.mfa.base import forms as code_forms
+from allauth.mfa.base import views as base
+from allauth.mfa.recovery_codes import views as recovery
+from allauth.mfa.totp import forms as totp_forms
+from allauth.mfa.totp import views as totp
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from apps.accounts import services
+from apps.accounts.sign_ins import sign_ins
+from apps.web.account_forms import VERBATIM, Plain
+from apps.web.context import viewer_of
+from apps.web.decorators import sign_in_required
+from apps.web.submitting import Refuses
+
+DIGITS: Final = VERBATIM | {"inputmode": "numeric", "autofocus": True}
+
+
+class CodeForm(Plain, code_forms.AuthenticateForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["code"].widget.attrs |= DIGITS
+
+
+class FirstCodeForm(Plain, totp_forms.ActivateTOTPForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["code"].label = _("The code that the app shows")
+        self.fields["code"].widget.attrs |= DIGITS | {"autofocus": False}
+
+
+class EnterCode(base.AuthenticateView):  # type: ignore[misc]
+    template_name = "security/enter_code.html"
+
+    def _build_forms(self) -> CodeForm:
+        """allauth would take a form that comes without a code for a security key's answer."""
+        typed = self.request.POST if self.request.method == "POST" else None
+        self.auth_form, self.webauthn_form = CodeForm(typed, user=self.stage.login.user), None
+        return self.auth_form
+
+    def form_invalid(self, form: CodeForm) -> Any:
+        return self.render_to_response(self.get_context_data(), status=HTTPStatus.BAD_REQUEST)
+
+
+class TurnOn(Refuses, totp.ActivateTOTPView):  # type: ignore[misc]
+    form_class = FirstCodeForm
+
+
+def _page(view: Any, template: str) -> Any:
+    return never_cache(sign_in_required(view.as_view(template_name=f"security/{template}.html")))
+
+
+@require_safe
+@sign_in_required
+def sign_in_list(request: HttpRequest) -> HttpResponse:
+    found = sign_ins(viewer=viewer_of(request), session_key=request.session.session_key)
+    return render(request, "security/sign_ins.html", {"sign_ins": found})
+
+
+@require_POST
+@sign_in_required
+def end_sign_in(request: HttpRequest, id_: int) -> HttpResponse:
+    services.end_sign_in(actor=viewer_of(request), id_=id_)
+    messages.success(request, _("That browser is signed out."))
+    return redirect("settings_sign_ins")
+
+
+@require_POST
+@sign_in_required
+def end_other_sign_ins(request: HttpRequest) -> HttpResponse:
+    services.end_other_sign_ins(actor=viewer_of(request), session_key=request.session.session_key)
+    messages.success(request, _("Every other browser is signed out."))
+    return redirect("settings_sign_ins")
+
+
+urlpatterns = [
+    path("accounts/two-factor/", never_cache(EnterCode.as_view()), name="mfa_authenticate"),
+    path("settings/two-factor/", _page(base.IndexView, "two_factor"), name="mfa_index"),
+    path("settings/two-factor/on/", _page(TurnOn, "turn_on"), name="mfa_activate_totp"),
+    path(
+        "settings/two-factor/off/",
+        _page(totp.DeactivateTOTPView, "turn_off"),
+        name="mfa_deactivate_totp",
+    ),
+    path(
+        "settings/two-factor/codes/",
+        _page(recovery.ViewRecoveryCodesView, "codes"),
+        name="mfa_view_recovery_codes",
+    ),
+    path(
+        "settings/two-factor/codes/new/",
+        _page(recovery.GenerateRecoveryCodesView, "new_codes"),
+        name="mfa_generate_recovery_codes",
+    ),
+    path("settings/sign-ins/", sign_in_list, name="settings_sign_ins"),
+    path("settings/sign-ins/end/", end_other_sign_ins, name="end_other_sign_ins"),
+    path("settings/sign-ins/<row:id_>/end/", end_sign_in, name="end_sign_in"),
+]

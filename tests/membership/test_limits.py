@@ -1,0 +1,130 @@
+"""Abuse limits, with their default sizes unless a test says otherwise."""
+
+import time
+from types import SimpleNamespace
+
+import pytest
+from django.conf import settings as product
+
+from apps.accounts import limits
+from apps.accounts.models import User
+from apps.accounts.services import tokens
+from apps.core import cache, redis
+from apps.core import limits as core_limits
+from apps.core.errors import RateLimited
+from apps.tweets.services.posts import POSTS
+from tests.api.client import Api
+from tests.factories import member
+from tests.helpers import at_once
+from tests.membership.helpers import sign_in, sign_up, who
+
+
+@pytest.fixture(autouse=True)
+def one_window(monkeypatch):
+    """No window ends during a test, and no allowance is left in hand from another."""
+    monkeypatch.setattr(core_limits, "time", SimpleNamespace(time=lambda: 0))
+    limits._per_address.cache_clear()
+    cache._local.clear()
+    yield
+    limits._per_address.cache_clear()
+
+
+def is_limited(response):
+    return "Too many" in response.text
+
+
+def test_a_school_joins_from_one_address(browse):
+    client = browse()
+    for number in range(300):
+        client.cookies.clear()
+        assert sign_up(client, f"pupil{number}").status_code == 302
+    assert User.objects.exclude(last_login=None).count() == 300
+
+
+def test_writes_count_for_the_account_and_the_address_on_pages_and_api(browse, monkeypatch):
+    monkeypatch.setattr(POSTS, "count", 2)
+    monkeypatch.setattr(limits, "MEMBERS_PER_ADDRESS", 2)
+    ana, ben, cai = member(), member(), member()
+
+    def on_page(actor):
+        return browse(actor).post("/compose", {"text": "Hello"}).status_code
+
+    def by_api(actor, **meta):
+        return Api(actor).send("POST", "tweets/", {"text": "Hello"}, **meta).status_code
+
+    assert [on_page(ana), by_api(ana), on_page(ana), by_api(ana)] == [302, 201, 429, 429]
+    assert [on_page(ben), by_api(ben), by_api(cai)] == [302, 201, 429]
+    assert by_api(cai, REMOTE_ADDR="192.0.2.7") == 201
+
+
+def test_making_tokens_is_limited(ana, monkeypatch):
+    monkeypatch.setattr(tokens.TOKEN_CHANGES, "count", 1)
+    monkeypatch.setattr(tokens.TOKEN_CHANGES, "_in_hand", {})
+    Api(ana)
+    with pytest.raises(RateLimited):
+        Api(ana)
+
+
+@pytest.mark.parametrize("proxies", [0, 1])
+def test_a_forged_header_changes_nothing(browse, ana, settings, proxies):
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT = proxies
+    settings.ROOST_RATE_LIMIT_SCALE = 0.001
+
+    def forged(number, real="192.0.2.7"):
+        """A proxy appends the address that it saw."""
+        header = f"198.51.100.{number}" + (f", {real}" if proxies else "")
+        return {"HTTP_X_FORWARDED_FOR": header, "REMOTE_ADDR": "10.0.0.1" if proxies else real}
+
+    for attempt, allowed in (
+        (lambda meta: sign_in(browse(), password="wrong", **meta), 10),
+        (lambda meta: browse().get("/api/timelines/public/", **meta), 3),
+        (lambda meta: browse().get("/search?q=birds", **meta), 1),
+    ):
+        refused = [is_limited(attempt(forged(number))) for number in range(allowed + 1)]
+        assert refused == [False] * allowed + [True]
+        assert not is_limited(attempt(forged(0, real="192.0.2.8")))
+
+
+@pytest.mark.parametrize("proxies", [1, 2])
+@pytest.mark.parametrize("header", [None, "", "nonsense", "192.0.2.7", ","])
+def test_a_request_that_went_round_the_proxy_is_served(browse, ana, settings, proxies, header):
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT = proxies
+    client = browse(headers={} if header is None else {"X-Forwarded-For": header})
+    assert client.get("/api/timelines/public/").status_code == 200
+    assert sign_in(client).url == "/"
+    assert client.post("/compose", {"text": "Hello"}).status_code == 302
+
+
+@pytest.mark.parametrize("redis_is", ["up", "down"])
+def test_sign_in_is_limited_against_a_rush_and_stays_possible(browse, ana, ben, redis_is):
+    if redis_is == "down":
+        redis.breaker(product.REDIS_URL).retry_at = float("inf")
+    guesses = at_once(*[lambda: sign_in(browse(), password="wrong")] * 16)
+    assert 0 < sum(not is_limited(guess) for guess in guesses) <= 10
+    assert sign_in(browse(), "ben").url == "/"
+
+
+def test_a_guesser_does_not_lock_the_owner_out(browse, ana, monkeypatch):
+    def guess_until_refused(address):
+        for _ in range(10):
+            sign_in(browse(), password="wrong", REMOTE_ADDR=address)
+        assert is_limited(sign_in(browse(), REMOTE_ADDR=address))
+
+    guess_until_refused("192.0.2.1")
+    sign_in(usual := browse())
+    assert who(usual) == "ana"
+    usual.post("/accounts/logout/")
+    for address in ("127.0.0.1", "192.0.2.2"):
+        guess_until_refused(address)
+    assert is_limited(sign_in(browse(), REMOTE_ADDR="192.0.2.3"))
+    assert sign_in(usual).url == "/"
+    later = SimpleNamespace(time=lambda: time.time() + 301, monotonic=time.monotonic)
+    monkeypatch.setattr("allauth.core.internal.ratelimit.time", later)
+    assert sign_in(browse()).url == "/"
+
+
+def test_reset_mails_are_limited(browse, with_mail):
+    member("ana", email="ana@example.org")
+    typed = {"email": "ana@example.org"}
+    statuses = [browse().post("/accounts/password/reset/", typed).status_code for _ in range(6)]
+    assert statuses == [302] * 5 + [429]
