@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 
 from apps.core.errors import DomainError
 from apps.core.images import MAX_IMAGE_BYTES
+from apps.transfer.archives.zips import MAX_ARCHIVE_BYTES
 from apps.tweets.models import MAX_IMAGES
 from apps.web import errors
 
@@ -24,6 +25,8 @@ MAX_BODY_BYTES: Final = 1_000_000
 UPLOAD_BYTES: Final = {
     "/compose": MAX_IMAGES * MAX_IMAGE_BYTES,
     "/images": MAX_IMAGE_BYTES,
+    "/settings/import/upload/": MAX_ARCHIVE_BYTES,
+    "/api/imports/upload/": MAX_ARCHIVE_BYTES,
     "/settings/": 2 * MAX_IMAGE_BYTES,
     "/api/images/": MAX_IMAGE_BYTES,
     "/api/me/": 2 * MAX_IMAGE_BYTES,

@@ -1,0 +1,46 @@
+"""The last step of erasing an account."""
+
+import secrets
+
+from allauth.account.models import EmailAddress
+from django.contrib.auth.hashers import make_password
+from django.db.models import CASCADE, ManyToOneRel
+from django.dispatch import Signal
+from django.utils import timezone
+
+from apps.accounts.models import User
+from apps.accounts.services.tokens import revoke_all_tokens
+from apps.core import storage
+
+# With `user_id`, once the member's posts and relationships are gone. Each app deletes what it
+# still holds of theirs.
+member_erased = Signal()
+
+# Whatever these apps tie to a member is a credential, an address or a former name.
+_OWN_APPS = {"accounts", "core", "mfa", EmailAddress._meta.app_label}
+
+
+def leave_tombstone(*, user_id: int) -> None:
+    """The row stays, inactive and saying nothing, for placeholders and the moderation log."""
+    member_erased.send(User, user_id=user_id)
+    revoke_all_tokens(user_id=user_id)
+    for link in User._meta.get_fields(include_hidden=True):
+        if isinstance(link, ManyToOneRel) and link.on_delete is CASCADE:
+            model = link.field.model
+            if model._meta.app_label in _OWN_APPS:
+                model._base_manager.filter(**{link.field.name: user_id}).delete()
+    member = User.objects.filter(id=user_id)
+    storage.discard(member.values_list("avatar", "banner").get())
+    member.update(
+        username=f"erased_{secrets.token_hex(6)}",
+        password=make_password(None),
+        is_active=False,
+        is_staff=False,
+        is_superuser=False,
+        is_celebrity=False,
+        last_login=None,
+        date_joined=timezone.now(),
+        **dict.fromkeys(
+            ("email", "display_name", "bio", "bio_html", "link", "avatar", "banner"), ""
+        ),
+    )

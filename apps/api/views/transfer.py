@@ -1,0 +1,55 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+
+from apps.api.bodies import Body, Id, Upload, read_body
+from apps.api.endpoint import Endpoint
+from apps.core.paging import Page, parse_number
+from apps.transfer import selectors, services
+from apps.transfer.cards import ImportCard
+
+
+class NewArchive(Body):
+    file: Upload
+
+
+class WhichImport(Body):
+    id: Id
+
+
+class Imports(Endpoint):
+    def get(self, request: Request) -> Page[ImportCard]:
+        """Your imports. Poll this for the `state` and `percent` of the first."""
+        return selectors.imports(viewer=self.viewer, page=self.page)
+
+
+class Archives(Endpoint):
+    # The other parsers hold the body in memory, and this path admits gigabytes.
+    parser_classes = [MultiPartParser]
+    more_refusals = (409,)
+
+    @extend_schema(request=NewArchive)
+    def post(self, request: Request) -> ImportCard:
+        """Upload an X/Twitter archive or a Roost export. Once `ready`, it has a `preview`."""
+        length = parse_number("Content-Length", request.META.get("CONTENT_LENGTH") or "0")
+        services.check_may_upload(actor=self.viewer, byte_count=length)
+        id_ = services.upload_archive(actor=self.viewer, **read_body(request, NewArchive).given())
+        return selectors.get_import(viewer=self.viewer, import_id=id_)
+
+
+class Start(Endpoint):
+    more_refusals = (404, 409)
+
+    @extend_schema(request=WhichImport)
+    def post(self, request: Request) -> None:
+        """Start an import that is `ready`. It ends as `done` or `failed`, with a `report`."""
+        services.start_import(actor=self.viewer, import_id=read_body(request, WhichImport).id)
+
+
+class Undo(Endpoint):
+    more_refusals = (404, 409)
+
+    @extend_schema(request=WhichImport)
+    def post(self, request: Request) -> None:
+        """Delete all that an import brought in, or discard one that has not been started."""
+        services.undo_import(actor=self.viewer, import_id=read_body(request, WhichImport).id)

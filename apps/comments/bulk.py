@@ -1,0 +1,83 @@
+"""Many of one member's comments at once: brought from elsewhere, or erased.
+
+Rankings in Redis are left alone: they only propose, and expire within the minute.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import Final, NamedTuple
+
+from apps.comments import counters
+from apps.comments.models import Comment, CommentLike
+from apps.core.bulk import Sweep, copy_rows, count_each, delete_unreferenced
+from apps.core.sql import int_array
+from apps.core.text import ParsedText
+from apps.tweets.models import LIVE, Tweet
+from apps.tweets.services.bulk import BLANK, old_html
+
+_LIKES_OF: Final = Sweep(CommentLike, "comment_id = ANY ($ids::bigint[])", counters.LIKES)
+_LIKES_BY: Final = Sweep(CommentLike, "user_id = $user", counters.LIKES)
+
+
+class Place(NamedTuple):
+    """Where an answer to some post is filed."""
+
+    tweet_id: int
+    parent_id: int | None = None
+    reply_to_id: int | None = None
+
+    def below(self, comment_id: int) -> "Place":
+        """The place for answers to a comment that is filed here."""
+        if self.parent_id is None:
+            return Place(self.tweet_id, comment_id)
+        return Place(self.tweet_id, self.parent_id, comment_id)
+
+
+class OldComment(NamedTuple):
+    id: int
+    place: Place
+    parsed: ParsedText
+
+
+def places_below(post_ids: Collection[int]) -> dict[int, Place]:
+    """For those of these tweets and comments whose thread still takes its author's comments."""
+    comments = Comment.objects.filter(id__in=post_ids).values_list("id", "tweet_id", "parent_id")
+    places = {id_: Place(id_) for id_ in post_ids}
+    places |= {id_: Place(tweet_id, parent_id).below(id_) for id_, tweet_id, parent_id in comments}
+    threads = Tweet.objects.filter(id__in={place.tweet_id for place in places.values()})
+    open_ids = set(threads.filter(LIVE, locked_by_moderator=False).values_list("id", flat=True))
+    return {id_: place for id_, place in places.items() if place.tweet_id in open_ids}
+
+
+def add_old_comments(*, author_id: int, comments: Sequence[OldComment]) -> None:
+    rows = (
+        (id_, author_id, *place, place.parent_id or id_, parsed.text, old_html(parsed))
+        for id_, place, parsed in comments
+    )
+    columns = "id, author_id, tweet_id, parent_id, reply_to_id, root_id, text, html"
+    copy_rows(Comment, columns, rows)
+    _count([comment.place for comment in comments], +1)
+
+
+def sweep_likes_of(comment_ids: Sequence[int]) -> bool:
+    """Remove some of their likes. False once there are none."""
+    return _LIKES_OF(ids=int_array(comment_ids))
+
+
+def sweep_likes_by(user_id: int) -> bool:
+    return _LIKES_BY(user=user_id)
+
+
+def erase_comments(ids: Sequence[int], *, keep_rows: set[int]) -> None:
+    """A row stays, blank, only while another points at it: it is the replies' placeholder."""
+    comments = Comment.objects.filter(id__in=ids)
+    # Newest first, which takes a reply before its root.
+    locked = list(comments.order_by("-id").select_for_update().defer("text", "html"))
+    if locked:
+        _count([Place(each.tweet_id, each.parent_id) for each in locked if each.is_live], -1)
+        comments.update(**BLANK, reply_to=None)
+        delete_unreferenced(Comment, set(ids) - keep_rows)
+
+
+def _count(places: Sequence[Place], change: int) -> None:
+    count_each(counters.REPLIES, (place.parent_id for place in places), change)
+    count_each(counters.COMMENTS, (place.tweet_id for place in places), change)

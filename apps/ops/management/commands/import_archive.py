@@ -1,0 +1,74 @@
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from rich.console import Console
+from rich.progress import Progress
+
+from apps.accounts.selectors import member_ids
+from apps.accounts.viewers import Viewer, viewer_for_user
+from apps.core.errors import DomainError
+from apps.transfer import selectors, services
+from apps.transfer.cards import ImportCard
+from apps.transfer.models import State
+from apps.transfer.wording import brought, left_out
+
+
+class Command(BaseCommand):
+    help = "Import an X/Twitter archive or a Roost export into an account, and wait until it is in."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", metavar="NAME")
+        parser.add_argument("file", metavar="FILE", type=Path)
+
+    def handle(self, *args: Any, name: str, file: Path, **options: Any) -> None:
+        user_id = member_ids([name]).get(name.lower())
+        if user_id is None:
+            raise CommandError(f"No account is named {name!r}.")
+        console = Console(stderr=True)
+        quiet = not options["verbosity"] or not console.is_terminal
+        try:
+            with Progress(console=console, disable=quiet, transient=True) as progress:
+                bar = progress.add_task("")
+
+                def show(card: ImportCard) -> None:
+                    label = str(State(card.state).label)
+                    progress.update(bar, description=label, completed=card.percent)
+
+                card = _import(viewer_for_user(user_id), file, show)
+        except DomainError as error:
+            raise CommandError(error.message) from error
+        if card.report and options["verbosity"]:
+            self.stdout.write(f"Imported {', '.join(brought(card.report))}.")
+            for line in left_out(card.report):
+                self.stdout.write(f"Left out: {line}")
+        if card.state != State.DONE:
+            raise CommandError(card.error or "The import was called off.")
+
+
+def _import(member: Viewer, path: Path, show: Callable[[ImportCard], None]) -> ImportCard:
+    """The steps are taken here, so that it works whether or not the site's workers are running."""
+
+    def work(import_id: int) -> ImportCard:
+        while services.advance(import_id=import_id):
+            show(selectors.get_import(viewer=member, import_id=import_id))
+        return selectors.get_import(viewer=member, import_id=import_id)
+
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}.") from error
+    with file:
+        if not file.seekable():
+            raise CommandError(f"{path} is a pipe, and a zip can be read only from a file.")
+        # What an earlier run left: an import that was started ends, and a preview is dropped.
+        earlier = selectors.open_import(viewer=member)
+        if earlier and work(earlier.id).state == State.READY:
+            services.undo_import(actor=member, import_id=earlier.id)
+            work(earlier.id)
+        card = work(services.upload_archive(actor=member, file=file))
+    if card.state == State.READY:
+        services.start_import(actor=member, import_id=card.id)
+    return work(card.id)

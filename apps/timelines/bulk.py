@@ -1,0 +1,28 @@
+"""Home timelines after a change to a member's past, which fan-out does not carry."""
+
+from typing import Final
+
+from django.db.models import F
+
+from apps.accounts.models import User
+from apps.accounts.services import lock_members
+from apps.core import redis
+from apps.follows.models import Follow
+from apps.timelines import store
+
+READERS_A_STEP: Final = 1000
+
+
+def outdate_followers(*, sender_id: int, after: int = 0) -> int | None:
+    """Have some followers' lists built anew. Returns the next `after`, or None at the end."""
+    if User.objects.filter(id=sender_id, is_celebrity=True).exists():
+        return None  # Their tweets are read from Postgres every time.
+    follows = Follow.objects.filter(target_id=sender_id, id__gt=after).order_by("id")
+    readers = dict(follows.values_list("id", "source_id")[:READERS_A_STEP])
+    lock_members(*readers.values())
+    User.objects.filter(id__in=readers.values()).update(timeline_version=F("timeline_version") + 1)
+    return max(readers) if len(readers) == READERS_A_STEP else None
+
+
+def forget_reader(user_id: int) -> None:
+    redis.command("UNLINK", store.key(user_id))

@@ -1,0 +1,84 @@
+"""Roost's own export. These structs are its format, for writing and for reading."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Any, Final, Self
+
+import msgspec
+from django.utils.translation import gettext as _
+from msgspec import Meta, Struct
+
+from apps.core.errors import Invalid
+from apps.transfer.archives.posts import Entry, Post, SourceId
+from apps.transfer.archives.zips import Zip
+from apps.transfer.models import Origin
+
+FORMAT: Final = 1
+MANIFEST, TWEETS, COMMENTS = "roost.json", "tweets.json", "comments.json"
+MAX_MANIFEST_BYTES: Final = 1_000_000
+
+_MANIFEST: Final = re.compile(rf"((?:[^/]+/)?){re.escape(MANIFEST)}")
+
+Moment = Annotated[datetime, Meta(tz=True)]
+
+
+class ExportedImage(Struct):
+    file: str
+    alt: str = ""
+
+
+class ExportedTweet(Struct):
+    id: SourceId
+    created_at: Moment
+    text: str
+    images: list[ExportedImage] = []
+    quote_url: str | None = None
+    retweet_url: str | None = None
+    removed: bool = False
+
+
+class ExportedComment(Struct):
+    id: SourceId
+    created_at: Moment
+    text: str
+    tweet_id: SourceId
+    answers_id: SourceId
+    removed: bool = False
+
+
+class _Manifest(Struct):
+    format: int
+
+
+class RoostArchive:
+    origin: str = Origin.ROOST.value
+
+    def __init__(self, zip_: Zip, folder: str) -> None:
+        self.zip, self.folder = zip_, folder
+        self.parts = [folder + name for name in (TWEETS, COMMENTS) if folder + name in zip_.sizes]
+        zip_.check_parts(self.parts)
+
+    @classmethod
+    def find(cls, zip_: Zip) -> Self | None:
+        manifest = next(filter(None, map(_MANIFEST.fullmatch, zip_.sizes)), None)
+        if manifest is None or manifest[1] + TWEETS not in zip_.sizes:
+            return None
+        content = zip_.read(manifest[0], limit=MAX_MANIFEST_BYTES).read()
+        try:
+            version = msgspec.json.decode(content, type=_Manifest).format
+        except (ValueError, RecursionError):
+            raise Invalid("file", _("roost.json in this zip is damaged.")) from None
+        if version != FORMAT:
+            raise Invalid("file", _("This export is from a newer Roost than this site runs."))
+        return cls(zip_, manifest[1])
+
+    def entry(self, part: str, item: Any) -> Entry:
+        if part.endswith(COMMENTS):
+            comment = msgspec.convert(item, ExportedComment)
+            return Post(comment.id, comment.created_at, comment.text, answers=comment.answers_id)
+        tweet = msgspec.convert(item, ExportedTweet)
+        if tweet.retweet_url:
+            return "retweet"
+        text = " ".join(filter(None, (tweet.text, tweet.quote_url)))
+        photos = [(self.folder + image.file, image.alt) for image in tweet.images]
+        return Post(tweet.id, tweet.created_at, text, photos=photos)

@@ -1,0 +1,182 @@
+"""The archive that X, and Twitter before it, gives its members."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from email.utils import parsedate_to_datetime
+from typing import Annotated, Any, Final, Self
+
+import msgspec
+from msgspec import Meta, Struct
+
+from apps.transfer.archives.posts import Entry, Note, Post, SourceId
+from apps.transfer.archives.zips import Zip
+from apps.transfer.models import Origin
+
+# A long post's tweet and its whole text agree for far longer than this.
+COMPARED_CHARACTERS: Final = 40
+# Over all the links of one post, once expanded.
+MAX_LINK_CHARACTERS: Final = 100_000
+
+# People unpack the archive and zip the folder again, and the oldest have no `data`.
+_TWEETS: Final = re.compile(r"((?:[^/]+/){0,2})tweets?(?:-part[0-9]+)?\.js")
+_NOTES: Final = re.compile(r"((?:[^/]+/){0,2})note-tweet(?:-part[0-9]+)?\.js")
+_RETWEET: Final = re.compile(r"RT @\w+:")
+_SHORT_LINK: Final = re.compile(r"https?://t\.co/[A-Za-z0-9]+")
+_LEADING_NAMES: Final = re.compile(r"(?:@\w+ )*")
+
+
+class _Url(Struct):
+    url: str = ""
+    expanded_url: str | None = None
+
+
+class _Media(Struct):
+    url: str = ""
+    type: str = "photo"
+    media_url: str = ""
+    media_url_https: str = ""
+    ext_alt_text: str | None = None
+
+
+class _Entities(Struct):
+    urls: list[_Url] = []
+    media: list[_Media] = []
+
+
+class _Versions(Struct, rename="camel"):
+    edit_tweet_ids: list[SourceId] = []
+
+
+class _Edit(Struct, rename="camel"):
+    edit_control_initial: _Versions | None = None
+
+
+class _EditInfo(Struct):
+    initial: _Versions | None = None
+    edit: _Edit | None = None
+
+    @property
+    def current_id(self) -> int | None:
+        versions = self.initial or (self.edit.edit_control_initial if self.edit else None)
+        return versions.edit_tweet_ids[-1] if versions and versions.edit_tweet_ids else None
+
+
+class _Tweet(Struct):
+    id_str: SourceId
+    full_text: str
+    created_at: str
+    entities: _Entities = msgspec.field(default_factory=_Entities)
+    extended_entities: _Entities | None = None
+    in_reply_to_status_id_str: SourceId | None = None
+    edit_info: _EditInfo | None = None
+
+
+class _NoteUrl(Struct, rename="camel"):
+    short_url: str = ""
+    expanded_url: str | None = None
+
+
+class _NoteCore(Struct):
+    text: str
+    urls: list[_NoteUrl] = []
+
+
+class _Note(Struct, rename="camel"):
+    created_at: Annotated[datetime, Meta(tz=True)]
+    core: _NoteCore
+
+
+class XArchive:
+    origin: str = Origin.X.value
+
+    def __init__(self, zip_: Zip, folder: str) -> None:
+        self.zip, self.folder = zip_, folder
+        self.parts = sorted(
+            name
+            for name in zip_.sizes
+            if (match := _TWEETS.fullmatch(name) or _NOTES.fullmatch(name)) and match[1] == folder
+        )
+        zip_.check_parts(self.parts)
+
+    @classmethod
+    def find(cls, zip_: Zip) -> Self | None:
+        folders = [match[1] for match in map(_TWEETS.fullmatch, zip_.sizes) if match]
+        if not folders:
+            return None
+        # The archive's own viewer, under `assets`, has scripts too.
+        return cls(zip_, min(folders, key=lambda name: (not name.endswith("data/"), len(name))))
+
+    def entry(self, part: str, item: Any) -> Entry:
+        if not isinstance(item, dict):
+            raise ValueError("Not an object.")
+        if _NOTES.fullmatch(part):
+            note = msgspec.convert(item.get("noteTweet", item), _Note)
+            links = {url.short_url: url.expanded_url for url in note.core.urls}
+            return Note(note.created_at, _expand(note.core.text, links))
+        tweet = msgspec.convert(item.get("tweet", item), _Tweet, strict=False)
+        return "retweet" if _RETWEET.match(tweet.full_text) else self._post(tweet)
+
+    def _post(self, tweet: _Tweet) -> Post:
+        media = (tweet.extended_entities or tweet.entities).media
+        photos = [each for each in media if each.type == "photo"]
+        links = {url.url: url.expanded_url for url in tweet.entities.urls}
+        links |= {each.url: "" for each in media}
+        current_id = tweet.edit_info.current_id if tweet.edit_info else None
+        return Post(
+            source_id=tweet.id_str,
+            created_at=_time(tweet.created_at),
+            text=_expand(_unescape(tweet.full_text), links).strip(),
+            answers=tweet.in_reply_to_status_id_str,
+            replaced_by=current_id if current_id != tweet.id_str else None,
+            photos=[(self._file_of(tweet, each), each.ext_alt_text or "") for each in photos],
+            videos=len(media) - len(photos),
+        )
+
+    def _file_of(self, tweet: _Tweet, photo: _Media) -> str:
+        name = f"{tweet.id_str}-{(photo.media_url_https or photo.media_url).rpartition('/')[2]}"
+        old, new = (f"{self.folder}{media}/{name}" for media in ("tweet_media", "tweets_media"))
+        return old if old in self.zip.sizes else new
+
+
+def whole_text(text: str, notes: Iterable[str]) -> str:
+    """The note that continues this text, among those of the same moment; or else the text."""
+    start = _start(text).partition("…")[0]
+    return next((note for note in notes if start and _start(note).startswith(start)), text)
+
+
+def _start(text: str) -> str:
+    """A reply's tweet begins with the names that it answers, and its note does not."""
+    words = " ".join(text.split())
+    return _LEADING_NAMES.sub("", words, count=1)[:COMPARED_CHARACTERS]
+
+
+def _time(text: str) -> datetime:
+    """Of the form `Sat Nov 09 12:14:18 +0000 2024`. `strptime` would read it in the locale."""
+    _weekday, month, day, time, zone, year = text.split()
+    if len(year) != 4 or len(day) > 2 or len(time) > 8:
+        raise ValueError("Not a date.")
+    moment = parsedate_to_datetime(f"{day} {month} {year} {time} {zone[:5]}")
+    if moment.tzinfo is None:
+        raise ValueError("No time zone.")
+    return moment
+
+
+def _unescape(text: str) -> str:
+    """X escapes only these three. `html.unescape` would also turn a typed "&copy" into a sign."""
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def _expand(text: str, links: dict[str, str | None]) -> str:
+    room = MAX_LINK_CHARACTERS
+
+    def expanded(match: re.Match[str]) -> str:
+        nonlocal room
+        target = links.get(match[0])
+        if target is None:
+            return match[0]
+        if (room := room - len(target)) < 0:
+            raise ValueError("The links are longer than any post.")
+        return target
+
+    return _SHORT_LINK.sub(expanded, text) if links else text

@@ -1,0 +1,57 @@
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Tally(Struct):
+    """What comes in, then what is left out and why."""
+
+    tweets: int = 0
+    comments: int = 0
+    photos: int = 0
+
+    already_here: int = 0
+    retweets: int = 0
+    replies: int = 0  # To other people, or to a post that does not come in.
+    videos: int = 0
+    photos_in_replies: int = 0  # Comments have no images.
+    old_versions: int = 0
+    impossible_dates: int = 0
+    empty: int = 0
+    unreadable: int = 0
+    # These three show only while importing.
+    filtered: int = 0
+    photos_unreadable: int = 0
+    photos_over_quota: int = 0
+
+
+class ImportCard(Struct):
+    id: int
+    origin: Literal["x", "roost"]
+    state: Literal[
+        "reading",
+        "ready",
+        "importing",
+        "undoing",
+        "settling",
+        "done",
+        "failed",
+        "undone",
+        "discarded",
+    ]
+    created_at: datetime
+    percent: int  # Of the present state's work.
+    audience: Literal["everyone", "followers"]
+    preview: Tally | None
+    report: Tally | None
+    error: str | None
+
+
+class ListPreview(Struct):
+    """Usernames in the first two; in the others, what the file says."""
+
+    matched: list[str] = []
+    already: list[str] = []
+    not_found: list[str] = []
+    elsewhere: list[str] = []

@@ -1,0 +1,25 @@
+"""Signing in calls off a deletion."""
+
+from typing import Any
+
+from allauth.account.signals import authentication_step_completed, user_logged_in
+from django.contrib import messages
+from django.dispatch import receiver
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from apps.accounts.models import User
+from apps.transfer import selectors, services
+
+
+@receiver(authentication_step_completed)
+def admit_departed(user: User, **kwargs: Any) -> None:
+    """Only this copy of the row is changed, so that signing in goes on to any second factor."""
+    if not user.is_active and selectors.is_recoverable(user.id):
+        user.is_active = True
+
+
+@receiver(user_logged_in)
+def recover_account(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    if services.recover_account(user_id=user.id):
+        messages.success(request, _("Welcome back. Your account will not be deleted."))

@@ -1,0 +1,131 @@
+from collections.abc import Collection
+from typing import IO, Any, Final
+
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from apps.accounts.selectors import member_ids
+from apps.accounts.viewers import Viewer
+from apps.core.errors import NotFound
+from apps.core.paging import FIRST_PAGE, Page, PageRequest, cut_page
+from apps.core.sql import Statement, int_array
+from apps.follows import rules
+from apps.transfer import files, lists
+from apps.transfer.cards import ImportCard, ListPreview, Tally
+from apps.transfer.models import (
+    EXPORT_LIFETIME,
+    OPEN_STATES,
+    Departure,
+    Export,
+    Import,
+    ListKind,
+    PendingList,
+    State,
+)
+
+
+def _matching(known: str, done: str) -> Statement:
+    return Statement(f"""
+        SELECT id, username, {done} FROM accounts_user member
+        WHERE id = ANY ($ids::bigint[]) AND id <> $viewer AND {known}
+    """)
+
+
+_MEETS = rules.may_meet("member")
+_MATCHES: Final[dict[str, Statement]] = {
+    ListKind.FOLLOW: _matching(
+        _MEETS,
+        f"{rules.follows('member.id')} OR {rules.related('followrequest', '$viewer', 'member.id')}",
+    ),
+    # Somebody who is suspended, or who blocked first, can be blocked too.
+    ListKind.BLOCK: _matching("member.is_active", rules.related("block", "$viewer", "member.id")),
+    ListKind.MUTE: _matching(_MEETS, rules.mutes("member.id")),
+}
+
+
+def imports(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[ImportCard]:
+    """Newest first."""
+    runs = Import.objects.filter(user_id=viewer.id, id__lt=page.before).order_by("-id")
+    rows = list(runs[: page.limit + 1])
+    return cut_page(
+        rows, page.limit, card=lambda run: _card(viewer, run), cursor=lambda run: run.id
+    )
+
+
+def get_import(*, viewer: Viewer, import_id: int) -> ImportCard:
+    run = Import.objects.filter(id=import_id, user_id=viewer.id).first()
+    if run is None:
+        raise NotFound
+    return _card(viewer, run)
+
+
+def open_import(*, viewer: Viewer) -> ImportCard | None:
+    """The one that is under way, or waiting to be started."""
+    run = Import.objects.filter(user_id=viewer.id, state__in=OPEN_STATES).first()
+    return _card(viewer, run) if run else None
+
+
+def preview_list(
+    *, viewer: Viewer, kind: ListKind, file: IO[bytes], hosts: Collection[str] = ()
+) -> ListPreview:
+    """`hosts` are this site's names besides its configured one."""
+    entries = lists.read_list(file)
+    local = {"", lists.own_host(), *(host.lower() for host in hosts)}
+    ids = member_ids([entry.name for entry in entries if entry.host in local])
+    rows = _MATCHES[kind].rows(viewer=viewer.id, ids=int_array(ids.values()))
+    members = {username.lower(): (username, done) for _id, username, done in rows}
+    preview = ListPreview()
+    for entry in entries:
+        if entry.host not in local:
+            preview.elsewhere.append(entry.shown)
+        elif member := members.get(entry.name.lower()):
+            (preview.already if member[1] else preview.matched).append(member[0])
+        elif entry.name.lower() != viewer.username.lower():
+            preview.not_found.append(entry.shown)
+    # With and without the host, one member can be listed twice.
+    preview.matched = list(dict.fromkeys(preview.matched))
+    preview.already = list(dict.fromkeys(preview.already))
+    return preview
+
+
+def pending_lists(*, viewer: Viewer) -> dict[str, int]:
+    """How many people each of the viewer's lists has yet to handle."""
+    waiting = PendingList.objects.filter(user_id=viewer.id).order_by("kind")
+    return {kind: len(ids) for kind, ids in waiting.values_list("kind", "member_ids")}
+
+
+def current_export(*, viewer: Viewer) -> Export | None:
+    fresh = Export.objects.filter(requested_at__gt=timezone.now() - EXPORT_LIFETIME)
+    return fresh.filter(user_id=viewer.id).first()
+
+
+def open_export(*, viewer: Viewer) -> IO[bytes]:
+    """Only ever the viewer's own, so there is no address to guess or to leak."""
+    export = current_export(viewer=viewer)
+    if export is None or not export.file:
+        raise NotFound
+    try:
+        return files.open_file(export.file)
+    except FileNotFoundError:
+        raise NotFound from None
+
+
+def is_recoverable(user_id: int) -> bool:
+    return Departure.objects.filter(user_id=user_id, erasing=False, erase_at__gt=Now()).exists()
+
+
+def _card(viewer: Viewer, run: Import) -> ImportCard:
+    percent = 0 if run.state == State.READY else 100
+    if run.state in (State.READING, State.IMPORTING, State.UNDOING):
+        percent = min(100 * run.position // max(run.total, 1), 100)
+    labels: dict[str, Any] = {"origin": run.origin, "state": str(run.state)}
+    return ImportCard(
+        id=run.id,
+        created_at=run.created_at,
+        percent=percent,
+        audience="followers" if viewer.protected else "everyone",
+        preview=Tally(**run.preview) if run.state == State.READY or run.report else None,
+        report=Tally(**run.report) if run.report else None,
+        error=run.error or None,
+        **labels,
+    )

@@ -1,0 +1,36 @@
+from apps.transfer.services.departures import (
+    erase_some,
+    recover_account,
+    request_deletion,
+    start_due_erasures,
+)
+from apps.transfer.services.exports import build_export, expire_exports, request_export
+from apps.transfer.services.imports import (
+    advance,
+    check_may_upload,
+    expire_uploads,
+    start_import,
+    undo_import,
+    upload_archive,
+)
+from apps.transfer.services.lists import apply_some, cancel_list, import_list, resume_lists
+
+__all__ = [
+    "advance",
+    "apply_some",
+    "build_export",
+    "cancel_list",
+    "check_may_upload",
+    "erase_some",
+    "expire_exports",
+    "expire_uploads",
+    "import_list",
+    "recover_account",
+    "request_deletion",
+    "request_export",
+    "resume_lists",
+    "start_due_erasures",
+    "start_import",
+    "undo_import",
+    "upload_archive",
+]

@@ -1,0 +1,182 @@
+"""Turning staged posts into tweets and comments, oldest first, so that a parent is always there."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Final, NamedTuple
+
+from django.utils.translation import gettext as _
+from msgspec import structs
+
+from apps.accounts.models import User
+from apps.accounts.viewers import allow_write, viewer_for_user
+from apps.comments import bulk as comments
+from apps.core.bulk import copy_rows
+from apps.core.errors import Forbidden, Invalid
+from apps.core.images import MAX_IMAGE_BYTES
+from apps.core.limits import Limit
+from apps.core.text import ParsedText
+from apps.search.services import index_tweets
+from apps.transfer import files
+from apps.transfer.archives.x import whole_text
+from apps.transfer.cards import Tally
+from apps.transfer.models import Import, ImportedPost, StagedNote, StagedPost
+from apps.transfer.services import dating, staging
+from apps.tweets.models import Image
+from apps.tweets.services import bulk as tweets
+
+# A step ends at whichever of these comes first. Each takes a second or two at most.
+POSTS_A_STEP: Final = 1000
+PHOTOS_A_STEP: Final = 16
+CHARACTERS_A_STEP: Final = 1_000_000
+# A long post's two records can be stamped a moment apart.
+NOTE_SLACK_SECONDS: Final = 2
+
+# Steps pass the gate that every write passes, for its sanctions. No import comes near this.
+STEPS: Final = Limit("import-step", 1_000_000, seconds=60)
+
+
+class _Staged(NamedTuple):
+    id: int
+    created_at: datetime
+    source_id: int
+    answers: int | None
+    text: str
+    photos: list[list[str]] | None
+
+
+def first_report(preview: dict[str, int]) -> dict[str, int]:
+    """What was left out stays counted; what comes in is counted as it does."""
+    return preview | {"tweets": 0, "comments": 0, "photos": 0}
+
+
+def bring_some(run: Import) -> int:
+    """Handle the oldest staged posts, and say how many."""
+    batch = _next_batch(run)
+    if not batch:
+        return 0
+    _check_may_go_on(run)
+    tally = Tally(**run.report)
+    parsed = _parse(batch, tally)
+    posts = [post for post in batch if post.id in parsed]
+    photos = _store_photos(run, posts, tally)
+    ids = dating.ids_at([post.created_at for post in posts], author_id=run.user_id)
+    refused = tweets.refused_ids(
+        author_id=run.user_id,
+        tweets={i: parsed[p.id].text for i, p in zip(ids, posts, strict=True) if not p.answers},
+        comments={i: parsed[p.id].text for i, p in zip(ids, posts, strict=True) if p.answers},
+    )
+    places = _places_of_earlier(run, {post.answers for post in posts if post.answers})
+    new_tweets, new_comments, sources = [], [], {}
+    for id_, post in zip(ids, posts, strict=True):
+        text, images = parsed[post.id], photos.get(post.id, [])
+        if id_ in refused:
+            tally.filtered += 1
+        elif post.answers and post.answers not in places:
+            tally.replies += 1
+        elif post.answers:
+            new_comments.append(comments.OldComment(id_, places[post.answers], text))
+            places[post.source_id] = places[post.answers].below(id_)
+            sources[post.source_id] = id_
+        elif text.text or images:
+            new_tweets.append(tweets.OldTweet(id_, text, images))
+            places[post.source_id] = comments.Place(id_)
+            sources[post.source_id] = id_
+        else:
+            tally.empty += 1
+    _write(run, new_tweets, new_comments, sources)
+    staging.drop_staged([post.id for post in batch])
+    tally.tweets += len(new_tweets)
+    tally.comments += len(new_comments)
+    tally.photos += sum(len(tweet.images) for tweet in new_tweets)
+    run.report = structs.asdict(tally)
+    return len(batch)
+
+
+def _check_may_go_on(run: Import) -> None:
+    allow_write(viewer_for_user(run.user_id), STEPS)
+    if not User.objects.filter(id=run.user_id, is_active=True).exists():
+        raise Forbidden(_("The account was closed."))
+    files.check_room(0)
+
+
+def _next_batch(run: Import) -> list[_Staged]:
+    staged = StagedPost.objects.filter(run=run).order_by("created_at", "source_id")
+    posts = [_Staged(*row) for row in staged.values_list(*_Staged._fields)[:POSTS_A_STEP]]
+    notes = _notes_by_second(run, posts)
+    batch: list[_Staged] = []
+    photos = characters = 0
+    for post in posts:
+        if photos >= PHOTOS_A_STEP or characters >= CHARACTERS_A_STEP:
+            break
+        if notes and (near := notes.get(int(post.created_at.timestamp()))):
+            post = post._replace(text=whole_text(post.text, near))
+        batch.append(post)
+        photos += 0 if post.answers else len(post.photos or ())
+        characters += len(post.text)
+    return batch
+
+
+def _notes_by_second(run: Import, posts: Sequence[_Staged]) -> dict[int, list[str]]:
+    found = defaultdict(list)
+    if posts:
+        slack = timedelta(seconds=NOTE_SLACK_SECONDS + 1)
+        period = (posts[0].created_at - slack, posts[-1].created_at + slack)
+        notes = StagedNote.objects.filter(run=run, created_at__range=period).order_by("created_at")
+        for moment, text in notes.values_list("created_at", "text")[: 2 * POSTS_A_STEP]:
+            for shift in range(-NOTE_SLACK_SECONDS, NOTE_SLACK_SECONDS + 1):
+                found[int(moment.timestamp()) + shift].append(text)
+    return found
+
+
+def _parse(batch: Sequence[_Staged], tally: Tally) -> dict[int, ParsedText]:
+    parsed = {}
+    for post in batch:
+        try:
+            parsed[post.id] = tweets.parse_old(post.text, allow_empty=not post.answers)
+        except Invalid:
+            tally.unreadable += 1
+    return parsed
+
+
+def _store_photos(run: Import, posts: Sequence[_Staged], tally: Tally) -> dict[int, list[Image]]:
+    """The files of a tweet that is then refused have no row, so the storage's sweep takes them."""
+    wanted = [
+        (post.id, *photo) for post in posts if not post.answers for photo in post.photos or ()
+    ]
+    stored = defaultdict(list)
+    if wanted:
+        shelf = tweets.ImageShelf(run.user_id)
+        with staging.archive_of(run) as archive:
+            for id_, name, alt in wanted:
+                try:
+                    image = shelf.put(archive.zip.read(name, limit=MAX_IMAGE_BYTES), alt=alt)
+                except Invalid:
+                    tally.photos_unreadable += 1
+                    continue
+                if image:
+                    stored[id_].append(image)
+                else:
+                    tally.photos_over_quota += 1
+    return stored
+
+
+def _places_of_earlier(run: Import, source_ids: set[int]) -> dict[int, comments.Place]:
+    known = staging.known_posts(run, source_ids) if source_ids else {}
+    places = comments.places_below(known.values()) if known else {}
+    return {source_id: places[id_] for source_id, id_ in known.items() if id_ in places}
+
+
+def _write(
+    run: Import,
+    new_tweets: Sequence[tweets.OldTweet],
+    new_comments: Sequence[comments.OldComment],
+    sources: dict[int, int],
+) -> None:
+    author_id = run.user_id
+    rows = ((author_id, run.origin, run.id, *pair) for pair in sources.items())
+    copy_rows(ImportedPost, "user_id, origin, run_id, source_id, post_id", rows)
+    tweets.add_old_tweets(author_id=author_id, tweets=new_tweets)
+    index_tweets(((tweet.id, author_id, tweet.parsed.text) for tweet in new_tweets), quiet=True)
+    comments.add_old_comments(author_id=author_id, comments=new_comments)
+    tweets.count_old_tweets(author_id=author_id, count=len(new_tweets))

@@ -1,0 +1,57 @@
+"""An export's life: asked for, built, and a week later deleted."""
+
+from tempfile import TemporaryFile
+from typing import Final
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Sum
+from django.utils import timezone
+
+from apps.accounts.services import lock_members
+from apps.accounts.viewers import Viewer
+from apps.core import outbox
+from apps.core.limits import Limit
+from apps.transfer import files
+from apps.transfer.exporting import write_export
+from apps.transfer.models import EXPORT_LIFETIME, Export, Import
+from apps.tweets.models import Image
+
+EXPORTS: Final = Limit("export", 5, seconds=24 * 3600)
+
+
+@transaction.atomic
+def request_export(*, actor: Viewer) -> None:
+    """It takes the place of an earlier one. No sanction stands in its way."""
+    lock_members(actor.id)
+    earlier = Export.objects.filter(user_id=actor.id).first()
+    if earlier and not earlier.file:
+        return
+    images = Image.objects.filter(owner_id=actor.id)
+    files.check_room(2 * images.aggregate(size=Sum("byte_count", default=0))["size"])
+    EXPORTS.spend(actor.id)
+    if earlier:
+        files.discard(earlier.file)
+        earlier.delete()
+    outbox.enqueue("transfer.export", export_id=Export.objects.create(user_id=actor.id).id)
+
+
+def build_export(*, export_id: int) -> None:
+    """One job, as a stored file cannot be added to. The storage quota bounds its length."""
+    export = Export.objects.select_for_update().filter(id=export_id, file="").first()
+    if export:
+        with TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR) as file:
+            write_export(export.user, file)
+            export.byte_count = file.tell()
+            export.file = files.keep(file)
+        export.save()
+
+
+def expire_exports() -> None:
+    with transaction.atomic():
+        expired = Export.objects.filter(requested_at__lt=timezone.now() - EXPORT_LIFETIME)
+        for export in expired.select_for_update(skip_locked=True):
+            files.discard(export.file)
+            export.delete()
+    holders = (Export.objects.exclude(file=""), Import.objects.exclude(file=""))
+    files.remove_orphans({name for rows in holders for name in rows.values_list("file", flat=True)})

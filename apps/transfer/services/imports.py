@@ -1,0 +1,196 @@
+"""An import's life: read, previewed, brought in, and perhaps undone.
+
+Each step locks the import's row, does a little and records it in the same transaction. So any
+number of workers, and the command, can take steps, and any of them can be killed.
+"""
+
+from collections.abc import Callable
+from io import SEEK_END
+from typing import IO, Final
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from apps.accounts.viewers import Viewer, allow_write
+from apps.core import outbox
+from apps.core.bulk import Sweep
+from apps.core.errors import Conflict, DomainError, NotFound
+from apps.core.limits import Limit
+from apps.timelines.bulk import outdate_followers
+from apps.transfer import files
+from apps.transfer.archives import open_archive, zips
+from apps.transfer.models import (
+    OPEN_STATES,
+    UPLOAD_LIFETIME,
+    Import,
+    ImportedPost,
+    StagedNote,
+    StagedPost,
+    State,
+)
+from apps.transfer.services import bringing, erasing, staging
+
+# Every look at the upload form counts too. A refused file is the usual reason to try again.
+ATTEMPTS: Final = Limit("import-attempt", 300, seconds=3600)
+UPLOADS: Final = Limit("import", 20, seconds=24 * 3600)
+
+_STAGED: Final = [Sweep(model, "run_id = $run") for model in (StagedPost, StagedNote)]
+
+
+def check_may_upload(*, actor: Viewer, byte_count: int) -> None:
+    """Call it before taking the upload, so that gigabytes are not sent in vain."""
+    allow_write(actor, ATTEMPTS)
+    zips.check_size(byte_count)
+    if Import.objects.filter(user_id=actor.id, state__in=OPEN_STATES).exists():
+        raise _one_at_a_time()
+    files.check_room(byte_count)
+
+
+def upload_archive(*, actor: Viewer, file: IO[bytes]) -> int:
+    """Keep an archive and have it read for a preview. Returns the import's id."""
+    check_may_upload(actor=actor, byte_count=file.seek(0, SEEK_END))
+    with open_archive(file) as archive:
+        origin, total = archive.origin, len(archive.parts)
+    UPLOADS.spend(actor.id)
+    name = files.keep(file)
+    try:
+        with transaction.atomic():
+            run = Import.objects.create(user_id=actor.id, origin=origin, file=name, total=total)
+            _continue_later(run)
+    except IntegrityError:
+        files.remove(name)
+        raise _one_at_a_time() from None
+    return run.id
+
+
+@transaction.atomic
+def start_import(*, actor: Viewer, import_id: int) -> None:
+    allow_write(actor, ATTEMPTS)
+    run = _lock_own(actor, import_id)
+    if run.state == State.READY:
+        run.state = State.IMPORTING
+        run.report = bringing.first_report(run.preview)
+        run.save()
+        _continue_later(run)
+    elif not run.report or State.UNDONE in (run.state, run.outcome):
+        raise Conflict(_("Only an import that shows its preview can be started."))
+
+
+@transaction.atomic
+def undo_import(*, actor: Viewer, import_id: int) -> None:
+    """Erase what an import brought in, stopping it if need be; or discard one not yet started."""
+    allow_write(actor, ATTEMPTS, reaches_others=False)
+    run = _lock_own(actor, import_id)
+    if run.state in (State.READING, State.READY):
+        _settle_as(run, State.DISCARDED)
+    elif run.report and run.outcome != State.UNDONE:
+        run.state, run.outcome, run.position = State.UNDOING, State.UNDONE, 0
+        run.total = ImportedPost.objects.filter(run=run).count()
+    else:
+        return
+    try:
+        run.save()
+    except IntegrityError:
+        raise _one_at_a_time() from None
+    _continue_later(run)
+
+
+@transaction.atomic
+def advance(*, import_id: int) -> bool:
+    """Take one short step, and say whether there is another to take."""
+    run = Import.objects.select_for_update().filter(id=import_id).first()
+    if run is None or run.state not in _STEPS:
+        return False
+    try:
+        with transaction.atomic():
+            _STEPS[run.state](run)
+    except DomainError as error:
+        run.refresh_from_db()
+        run.error = error.message
+        _settle_as(run, State.FAILED)
+    run.save()
+    return run.state in _STEPS
+
+
+def expire_uploads() -> None:
+    waiting = Import.objects.filter(state__in=[State.READING, State.READY])
+    with transaction.atomic():
+        abandoned = waiting.filter(created_at__lt=timezone.now() - UPLOAD_LIFETIME)
+        for run in abandoned.select_for_update(skip_locked=True):
+            _settle_as(run, State.DISCARDED)
+            run.save()
+            _continue_later(run)
+
+
+def sweep_staged(import_id: int) -> bool:
+    return any(sweep(run=import_id) for sweep in _STAGED)
+
+
+def _read(run: Import) -> None:
+    if run.position < run.total:
+        staging.stage_part(run)
+        run.position += 1
+    else:
+        run.state, run.position, run.total = State.READY, 0, staging.plan(run)
+
+
+def _bring(run: Import) -> None:
+    if handled := bringing.bring_some(run):
+        run.position += handled
+    else:
+        _settle_as(run, State.DONE)
+
+
+def _undo(run: Import) -> None:
+    brought = ImportedPost.objects.filter(run=run)
+    ids = list(brought.order_by("-post_id").values_list("post_id", flat=True)[: erasing.BATCH])
+    if not ids:
+        _settle_as(run, State.UNDONE)
+        return
+    # Otherwise undoing and importing again would bring back what a moderator removed.
+    removed = erasing.removed_ids(ids)
+    if erasing.erase_posts(author_id=run.user_id, ids=ids):
+        brought.filter(post_id__in=removed).update(run=None)
+        brought.filter(post_id__in=ids).delete()
+        run.position += len(ids)
+
+
+def _settle(run: Import) -> None:
+    # An earlier transaction decided that the file is of no more use.
+    files.remove(run.file)
+    run.file = ""
+    if sweep_staged(run.id):
+        return
+    after = outdate_followers(sender_id=run.user_id, after=run.position) if run.report else None
+    if after is None:
+        run.state = run.outcome
+    else:
+        run.position = after
+
+
+_STEPS: Final[dict[str, Callable[[Import], None]]] = {
+    State.READING: _read,
+    State.IMPORTING: _bring,
+    State.UNDOING: _undo,
+    State.SETTLING: _settle,
+}
+
+
+def _settle_as(run: Import, outcome: State) -> None:
+    run.state, run.outcome, run.position = State.SETTLING, outcome, 0
+
+
+def _continue_later(run: Import) -> None:
+    outbox.enqueue("transfer.advance", import_id=run.id)
+
+
+def _lock_own(actor: Viewer, import_id: int) -> Import:
+    run = Import.objects.select_for_update().filter(id=import_id, user_id=actor.id).first()
+    if run is None:
+        raise NotFound
+    return run
+
+
+def _one_at_a_time() -> Conflict:
+    return Conflict(_("You have another import under way. Let it finish, or discard it, first."))

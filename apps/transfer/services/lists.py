@@ -1,0 +1,82 @@
+"""Following, blocking or muting everyone on a list, by the same services as one at a time."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Final
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.accounts.selectors import member_ids
+from apps.accounts.services import lock_members
+from apps.accounts.viewers import Viewer, allow_write, viewer_for_user
+from apps.core import outbox
+from apps.core.errors import Forbidden, Invalid, NotFound, RateLimited
+from apps.core.limits import Limit
+from apps.follows import services as follows
+from apps.transfer.lists import MAX_LIST_ENTRIES
+from apps.transfer.models import ListKind, PendingList
+
+# Their rows stay locked for the whole step.
+MEMBERS_A_STEP: Final = 25
+
+LISTS: Final = Limit("list", 30, seconds=3600)
+
+_ACTS: Final[dict[str, Callable[..., None]]] = {
+    ListKind.FOLLOW: follows.follow,
+    ListKind.BLOCK: follows.block,
+    ListKind.MUTE: follows.mute,
+}
+
+
+@transaction.atomic
+def import_list(*, actor: Viewer, kind: str, usernames: Sequence[str]) -> None:
+    """Add to what is there. A list longer than the hourly limits allow is spread over hours."""
+    if kind not in _ACTS:
+        raise Invalid("kind", _("Must be one of: %(kinds)s.") % {"kinds": ", ".join(_ACTS)})
+    allow_write(actor, LISTS, reaches_others=kind == ListKind.FOLLOW)
+    pending, _is_new = PendingList.objects.select_for_update().get_or_create(
+        user_id=actor.id, kind=kind, defaults={"member_ids": []}
+    )
+    listed = member_ids(usernames[: MAX_LIST_ENTRIES + 1]).values()
+    pending.member_ids = sorted({*pending.member_ids, *listed} - {actor.id})
+    if max(len(usernames), len(pending.member_ids)) > MAX_LIST_ENTRIES:
+        message = _("At most %(count)d people can wait on one list.")
+        raise Invalid("usernames", message % {"count": MAX_LIST_ENTRIES})
+    pending.save()
+    outbox.enqueue("transfer.apply_list", list_id=pending.id)
+
+
+def cancel_list(*, actor: Viewer, kind: str) -> None:
+    if kind in _ACTS:
+        PendingList.objects.filter(user_id=actor.id, kind=kind).delete()
+
+
+def apply_some(*, list_id: int) -> None:
+    lists = PendingList.objects.select_for_update(of=["self"]).filter(user__is_active=True)
+    pending = lists.filter(id=list_id).first()
+    if pending is None:
+        return
+    batch = pending.member_ids[:MEMBERS_A_STEP]
+    lock_members(pending.user_id, *batch)  # All at once, which keeps the order of the locks.
+    try:
+        for member_id in batch:
+            # Gone or hidden since the preview, or one follow more than a member may have.
+            with suppress(NotFound, Invalid):
+                _ACTS[pending.kind](actor=viewer_for_user(pending.user_id), user_id=member_id)
+            pending.member_ids.remove(member_id)
+    except RateLimited:
+        pending.save()  # `resume_lists` comes back to it.
+        return
+    except Forbidden:
+        pending.member_ids = []
+    if pending.member_ids:
+        pending.save()
+        outbox.enqueue("transfer.apply_list", list_id=list_id)
+    else:
+        pending.delete()
+
+
+def resume_lists() -> None:
+    for list_id in PendingList.objects.values_list("id", flat=True):
+        outbox.enqueue("transfer.apply_list", key=f"list:{list_id}", list_id=list_id)

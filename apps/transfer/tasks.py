@@ -1,0 +1,36 @@
+from apps.core import outbox
+from apps.transfer import files, services
+
+
+@outbox.task("transfer.advance", queue=outbox.SLOW)
+def advance(import_id: int) -> None:
+    if services.advance(import_id=import_id):
+        outbox.enqueue("transfer.advance", import_id=import_id)
+
+
+@outbox.task("transfer.apply_list", queue=outbox.SLOW)
+def apply_list(list_id: int) -> None:
+    services.apply_some(list_id=list_id)
+
+
+@outbox.task("transfer.export", queue=outbox.SLOW)
+def export(export_id: int) -> None:
+    services.build_export(export_id=export_id)
+
+
+@outbox.task("transfer.erase", queue=outbox.SLOW)
+def erase(user_id: int, stage: int, before: int) -> None:
+    services.erase_some(user_id=user_id, stage=stage, before=before)
+
+
+@outbox.task("transfer.remove_file", queue=outbox.SLOW)
+def remove_file(name: str) -> None:
+    files.remove(name)
+
+
+@outbox.periodic("transfer.tidy", seconds=300, queue=outbox.SLOW)
+def tidy() -> None:
+    services.start_due_erasures()
+    services.resume_lists()
+    services.expire_uploads()
+    services.expire_exports()

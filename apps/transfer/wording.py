@@ -1,0 +1,72 @@
+"""A tally in words, for the pages and the command."""
+
+from typing import Final
+
+from django.utils.translation import ngettext_lazy
+
+from apps.transfer.cards import Tally
+
+_BROUGHT: Final = {
+    "tweets": ngettext_lazy("%(n)s tweet", "%(n)s tweets", "count"),
+    "comments": ngettext_lazy("%(n)s comment", "%(n)s comments", "count"),
+    "photos": ngettext_lazy("%(n)s photo", "%(n)s photos", "count"),
+}
+_LEFT_OUT: Final = {
+    "already_here": ngettext_lazy(
+        "%(n)s post that was imported before", "%(n)s posts that were imported before", "count"
+    ),
+    "retweets": ngettext_lazy("%(n)s retweet", "%(n)s retweets", "count"),
+    "replies": ngettext_lazy(
+        "%(n)s reply to somebody else, or to a post that is not here",
+        "%(n)s replies to other people, or to posts that are not here",
+        "count",
+    ),
+    "videos": ngettext_lazy("%(n)s video or GIF", "%(n)s videos and GIFs", "count"),
+    "photos_in_replies": ngettext_lazy(
+        "%(n)s photo in a reply, as comments have no images",
+        "%(n)s photos in replies, as comments have no images",
+        "count",
+    ),
+    "old_versions": ngettext_lazy(
+        "%(n)s earlier version of an edited tweet",
+        "%(n)s earlier versions of edited tweets",
+        "count",
+    ),
+    "impossible_dates": ngettext_lazy(
+        "%(n)s post with an impossible date", "%(n)s posts with impossible dates", "count"
+    ),
+    "empty": ngettext_lazy(
+        "%(n)s post with nothing else in it", "%(n)s posts with nothing else in them", "count"
+    ),
+    "unreadable": ngettext_lazy(
+        "%(n)s post that could not be read", "%(n)s posts that could not be read", "count"
+    ),
+    "filtered": ngettext_lazy(
+        "%(n)s post that this site's word filter refuses",
+        "%(n)s posts that this site's word filter refuses",
+        "count",
+    ),
+    "photos_unreadable": ngettext_lazy(
+        "%(n)s photo that is missing or damaged",
+        "%(n)s photos that are missing or damaged",
+        "count",
+    ),
+    "photos_over_quota": ngettext_lazy(
+        "%(n)s photo that your storage quota has no room for",
+        "%(n)s photos that your storage quota has no room for",
+        "count",
+    ),
+}
+
+
+def brought(tally: Tally) -> list[str]:
+    return [words % _numbers(getattr(tally, name)) for name, words in _BROUGHT.items()]
+
+
+def left_out(tally: Tally) -> list[str]:
+    counts = ((words, getattr(tally, name)) for name, words in _LEFT_OUT.items())
+    return [words % _numbers(count) for words, count in counts if count]
+
+
+def _numbers(count: int) -> dict[str, object]:
+    return {"count": count, "n": f"{count:,}"}

@@ -1,0 +1,144 @@
+"""Many of one member's tweets at once: brought from elsewhere, or erased.
+
+These send none of the signals of a single post, so nothing is fanned out and nobody is notified.
+"""
+
+from collections.abc import Sequence
+from typing import IO, Any, Final
+
+from django.db.models import Sum
+from django.db.models.functions import Now
+from django.dispatch import Signal
+from msgspec import Struct
+
+from apps.core import storage, text
+from apps.core.bulk import Sweep, copy_rows, count_each, delete_unreferenced
+from apps.core.images import process_image
+from apps.core.sql import Statement, int_array
+from apps.tweets import counters
+from apps.tweets.models import Bookmark, Image, Like, Pin, Tweet
+from apps.tweets.services import images
+
+# With `author_id`, and `tweets` and `comments`, which map ids to the texts about to be stored.
+# A receiver answers with the ids that it refuses.
+old_posts_proposed = Signal()
+# With `author_id` and `ids`, of tweets and comments about to be erased. A receiver answers with
+# the ids that its records cite, whose rows then stay, blank.
+posts_vanishing = Signal()
+
+# Other sites allow longer posts, and what was written there is kept whole. This is X's limit.
+MAX_OLD_POST_LENGTH: Final = 25_000
+
+BLANK: Final[dict[str, Any]] = {"deleted_at": Now(), "text": "", "html": "", "mention_ids": None}
+
+_NEXT_ID = Statement("SELECT roost_next_id()")
+
+_REACTIONS_TO: Final = (
+    Sweep(Like, "tweet_id = ANY ($ids::bigint[])", counters.LIKES),
+    Sweep(Tweet, "retweet_of_id = ANY ($ids::bigint[])", counters.RETWEETS),
+    Sweep(Bookmark, "tweet_id = ANY ($ids::bigint[])"),
+    Sweep(Pin, "tweet_id = ANY ($ids::bigint[])"),
+)
+_REACTIONS_BY: Final = (
+    Sweep(Like, "user_id = $user", counters.LIKES),
+    Sweep(Bookmark, "user_id = $user"),
+)
+
+
+class OldTweet(Struct):
+    id: int
+    parsed: text.ParsedText
+    images: list[Image]
+
+
+def parse_old(raw: str, *, allow_empty: bool) -> text.ParsedText:
+    return text.parse(raw, limit=MAX_OLD_POST_LENGTH, allow_empty=allow_empty)
+
+
+def old_html(parsed: text.ParsedText) -> str:
+    """The @names of another site are not this one's members, so they stay text."""
+    return parsed.html({})
+
+
+def refused_ids(*, author_id: int, tweets: dict[int, str], comments: dict[int, str]) -> set[int]:
+    answers = old_posts_proposed.send(Tweet, author_id=author_id, tweets=tweets, comments=comments)
+    return {id_ for _receiver, ids in answers for id_ in ids}
+
+
+def cited_ids(*, author_id: int, ids: Sequence[int]) -> set[int]:
+    answers = posts_vanishing.send(Tweet, author_id=author_id, ids=ids)
+    return {id_ for _receiver, cited in answers for id_ in cited}
+
+
+class ImageShelf:
+    """Stores the files of old tweets' images, for as long as their owner's quota has room."""
+
+    def __init__(self, owner_id: int) -> None:
+        self.owner_id = owner_id
+        owned = Image.objects.filter(owner_id=owner_id)
+        used = owned.aggregate(used=Sum("byte_count", default=0))["used"]
+        self.room = images.STORAGE_QUOTA_BYTES - used
+
+    def put(self, file: IO[bytes], *, alt: str) -> Image | None:
+        """The row for `add_old_tweets` to save, or None if there is no room."""
+        alt = text.clean_line(alt, limit=images.MAX_ALT_LENGTH, field="alt")
+        processed = process_image(file, kind="tweet")
+        byte_count = len(processed.full.data) + len(processed.small.data)
+        if byte_count > self.room:
+            return None
+        self.room -= byte_count
+        [(image_id,)] = _NEXT_ID.rows()
+        with storage.storing(processed, kind="tweet", row_id=image_id) as name:
+            return Image(
+                id=image_id,
+                owner_id=self.owner_id,
+                file=name,
+                preview_file=storage.small_name(name),
+                width=processed.full.width,
+                height=processed.full.height,
+                byte_count=byte_count,
+                alt=alt,
+            )
+
+
+def add_old_tweets(*, author_id: int, tweets: Sequence[OldTweet]) -> None:
+    """Call `count_old_tweets` too, as the transaction's last step."""
+    rows = ((t.id, author_id, t.parsed.text, old_html(t.parsed), bool(t.images)) for t in tweets)
+    copy_rows(Tweet, "id, author_id, text, html, has_images", rows)
+    for tweet in tweets:
+        for position, image in enumerate(tweet.images):
+            image.tweet_id, image.position = tweet.id, position
+    Image.objects.bulk_create(image for tweet in tweets for image in tweet.images)
+
+
+def count_old_tweets(*, author_id: int, count: int) -> None:
+    """Apart, because a member's row is locked after those of comments and tweets."""
+    counters.TWEETS.add(author_id, count)
+
+
+def sweep_reactions_to(tweet_ids: Sequence[int]) -> bool:
+    """Remove some of the likes, retweets, bookmarks and pins. False once there are none."""
+    return any(sweep(ids=int_array(tweet_ids)) for sweep in _REACTIONS_TO)
+
+
+def sweep_reactions_by(user_id: int) -> bool:
+    return any(sweep(user=user_id) for sweep in _REACTIONS_BY)
+
+
+def sweep_uploads(user_id: int) -> bool:
+    uploads = Image.objects.filter(owner_id=user_id, tweet=None).order_by("id")
+    return bool(images.erase_images(uploads[: images.EXPIRY_BATCH]))
+
+
+def erase_tweets(ids: Sequence[int], *, keep_rows: set[int]) -> None:
+    """Erase tweets and retweets. A row stays, blank, only while another points at it."""
+    tweets = Tweet.objects.filter(id__in=ids)
+    locked = tweets.order_by("id").select_for_update()
+    rows = list(locked.values_list("author_id", "retweet_of_id", "deleted_at", "removed_at"))
+    if not rows:
+        return
+    images.erase_images(Image.objects.filter(tweet_id__in=ids))
+    tweets.filter(deleted_at=None).update(**BLANK, quote=None, has_images=False)
+    delete_unreferenced(Tweet, set(ids) - keep_rows)
+    count_each(counters.RETWEETS, (row[1] for row in rows), -1)
+    count_each(counters.TWEETS, (author_id for author_id, *marks in rows if not any(marks)), -1)

@@ -1,0 +1,31 @@
+// Shows how far an archive's upload has come. `fetch` cannot tell.
+
+import { report } from "./requests.js";
+
+const form = document.getElementById("archive");
+const messages = document.getElementById("toast").dataset;
+
+form?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const [bar, button] = ["progress", "button"].map((name) => form.querySelector(name));
+  const fail = (message, status) => {
+    [bar.hidden, button.disabled] = [true, false];
+    report(form, { message, status });
+  };
+  if (form.elements.file.files[0].size > form.dataset.mostBytes) return fail(form.dataset.tooLarge);
+
+  form.querySelector("[role=alert]").replaceChildren();
+  [bar.value, bar.hidden, button.disabled] = [0, false, true];
+  const request = new XMLHttpRequest();
+  request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
+  request.onerror = () => fail(messages.offline);
+  request.onload = () => {
+    if (request.status === 200) return location.assign(request.responseText);
+    // The site refuses in one plain sentence. Anything else comes from a proxy on the way.
+    const isSentence = request.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    fail(isSentence ? request.responseText : messages.failed, request.status);
+  };
+  request.open("POST", form.action);
+  request.setRequestHeader("HX-Request", "true");
+  request.send(new FormData(form));
+});
