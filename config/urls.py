@@ -1,11 +1,13 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from apps.api.mastodon import urls as mastodon
+
 urlpatterns = [
     path("api/", include("apps.api.urls")),
     path("admin/", admin.site.urls),
-    path("", include("apps.ops.urls")),
     path("", include("apps.web.urls")),
+    path("oauth/", include(mastodon.patterns(mastodon.OAUTH))),
 ]
 
 handler400 = "apps.web.errors.bad_request"

@@ -1,5 +1,7 @@
 """Who is asking, whether their token allows it, and how often."""
 
+import re
+from functools import cache
 from typing import TYPE_CHECKING, Final, cast
 
 from allauth.core.internal.ratelimit import get_ip
@@ -11,6 +13,8 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
+from apps.accounts.oauth.scopes import sufficient
+from apps.accounts.oauth.selectors import is_app_token
 from apps.accounts.viewers import Viewer, viewer_for_token
 from apps.core.errors import Forbidden
 from apps.core.limits import Limit
@@ -22,9 +26,44 @@ MEMBER_READS: Final = Limit("api-read", 1500, seconds=300)
 # A whole school may share one address.
 VISITOR_READS: Final = Limit("api-visit", 3000, seconds=300)
 
+# Which of the narrower scopes, such as `read:statuses`, opens a route of Roost's own API. The first
+# match decides, and a route with none takes the whole of `read` or `write`.
+TOPICS: Final = {
+    r"me/(avatar/|banner/)?": "me",
+    r"(follow-requests|me/followers)/.*|users/.*/follow/": "follows",
+    r"blocks/|users/.*/block/": "blocks",
+    r"mutes/|users/.*/mute/": "mutes",
+    r"bookmarks/|tweets/.*/bookmark/": "bookmarks",
+    r"(tweets|comments)/.*/like/": "favourites",
+    r"tweets/.*/(pin|likes|retweets)/|users/[^/]+/(followers/|following/)?": "accounts",
+    r"suggestions/": "accounts",
+    r"(timelines|tweets|comments|tags)/.*|users/.*/(tweets|comments|media|pinned)/": "statuses",
+    r"images/.*": "media",
+    r"notifications/.*": "notifications",
+    r"(search|trends|completions)/.*": "search",
+    r"reports/": "reports",
+}
+
 
 def viewer_of(request: Request) -> Viewer:
     return cast(Viewer, request.user)
+
+
+def bearer_token(request: Request) -> str:
+    scheme, _space, token = request._request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return str(token.strip()) if scheme.lower() == "bearer" else ""
+
+
+def _origin_of(request: Request) -> str:
+    http = request._request
+    return settings.ROOST_URL or f"{http.scheme}://{http.get_host()}"
+
+
+class NoAuthentication(BaseAuthentication):
+    """Everybody is a visitor, whatever they send."""
+
+    def authenticate(self, request: Request) -> tuple[Viewer, list[str]]:
+        return Viewer(_origin_of(request)), []
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -32,13 +71,14 @@ class BearerAuthentication(BaseAuthentication):
 
     def authenticate(self, request: Request) -> tuple[Viewer, list[str]]:
         http = request._request
-        origin = settings.ROOST_URL or f"{http.scheme}://{http.get_host()}"
-        header = http.META.get("HTTP_AUTHORIZATION")
-        if header is None:
+        origin = _origin_of(request)
+        if "HTTP_AUTHORIZATION" not in http.META:
             return Viewer(origin), []
-        scheme, _space, token = header.partition(" ")
-        if scheme.lower() == "bearer" and (found := viewer_for_token(token.strip(), origin=origin)):
+        token = bearer_token(request)
+        if found := viewer_for_token(token, origin=origin):
             return found
+        if is_app_token(token):
+            return Viewer(origin), []
         VISITOR_READS.spend(get_ip(http))
         raise exceptions.AuthenticationFailed(
             _("This token is unknown or revoked. Send one as “Authorization: Bearer TOKEN”.")
@@ -49,7 +89,10 @@ class BearerAuthentication(BaseAuthentication):
 
 
 class HasScope(BasePermission):
-    """Reading takes the `read` scope, or no token if the view is `public`. Else `write`."""
+    """Reading takes the `read` scope, or no token if the view is `public`. Else `write`.
+
+    A narrower scope will do if it is for the view's `topic`.
+    """
 
     def has_permission(self, request: Request, view: "APIView") -> bool:
         viewer, reading = viewer_of(request), request._request.method in SAFE_METHODS
@@ -59,12 +102,26 @@ class HasScope(BasePermission):
             raise exceptions.NotAuthenticated(
                 _("This needs a token. Send one as “Authorization: Bearer TOKEN”.")
             )
-        if viewer.suspended:
+        if viewer.suspended and not getattr(view, "open_to_suspended", False):
             raise Forbidden(_("Your account is suspended."))
-        scope = "read" if reading else "write"
-        if scope not in cast(list[str], request.auth):
-            raise Forbidden(_("This token lacks the “%(scope)s” scope.") % {"scope": scope})
-        return True
+        verb, granted = "read" if reading else "write", cast(list[str], request.auth)
+        if verb in granted:
+            return True
+        match = request._request.resolver_match
+        topic = getattr(view, "topic", None) or _topic_of(match.route if match else "")
+        enough = sufficient(verb, topic)
+        if any(scope in granted for scope in enough):
+            return True
+        message = _("This token lacks the “%(scope)s” scope.") % {"scope": verb}
+        if enough[1:]:
+            message += " " + _("This would do too: %(scopes)s.") % {"scopes": ", ".join(enough[1:])}
+        raise Forbidden(message)
+
+
+@cache
+def _topic_of(route: str) -> str:
+    topics = (topic for rest, topic in TOPICS.items() if re.fullmatch(f"api/(?:{rest})", route))
+    return next(topics, "")
 
 
 class ReadLimit(BaseThrottle):

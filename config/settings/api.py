@@ -30,8 +30,8 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [],
 }
 
-# The API reads no cookie, so another site's script can do only what its own token allows.
-CORS_URLS_REGEX = r"^/api/"
+# These read no cookie, so another site's script can do only what its own token allows.
+CORS_URLS_REGEX = r"^/(api/|oauth/(token|revoke)/?$)"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key"]
-CORS_EXPOSE_HEADERS = ["retry-after"]
+CORS_EXPOSE_HEADERS = ["link", "retry-after"]

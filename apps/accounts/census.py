@@ -1,0 +1,22 @@
+"""How large the site is."""
+
+from typing import Final, cast
+
+from django.core.cache import cache
+from django.db.models import Count, Sum
+
+from apps.accounts.models import User
+
+# Counting reads every member's row.
+CENSUS_SECONDS: Final = 600
+
+
+def census() -> tuple[int, int]:
+    """The number of members, and that of their tweets."""
+    return cast("tuple[int, int]", cache.get_or_set("census", _count, CENSUS_SECONDS))
+
+
+def _count() -> tuple[int, int]:
+    members = User.objects.filter(is_active=True)
+    totals = members.aggregate(members=Count("id"), tweets=Sum("tweet_count", default=0))
+    return totals["members"], totals["tweets"]

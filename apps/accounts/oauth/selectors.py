@@ -1,0 +1,63 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models.functions import Now
+from oauth2_provider.models import AccessToken
+
+from apps.accounts.oauth.cards import AppCard, Connection, Consent
+from apps.accounts.oauth.validator import check_authorization, digest
+from apps.accounts.viewers import Viewer
+from apps.core.errors import NotFound
+from apps.core.sql import Statement
+
+_APP_TOKEN = Statement("""
+    SELECT FROM oauth2_provider_accesstoken
+    WHERE token_checksum = $checksum AND user_id IS NULL AND expires > now()
+""")
+
+
+def consent(parameters: Mapping[str, str]) -> Consent:
+    """What an authorization request asks for, or `OAuthRefusal`."""
+    request = check_authorization(parameters)
+    return Consent(
+        app_card(request.client),
+        request.scopes,
+        request.redirect_uri,
+        request.state or "",
+        request.code_challenge or "",
+    )
+
+
+def connections(*, viewer: Viewer) -> list[Connection]:
+    """The latest first."""
+    tokens = AccessToken.objects.filter(user_id=viewer.id, application__personal=False)
+    found: dict[int, Connection] = {}
+    for token in tokens.select_related("application__registration").order_by("-id"):
+        app = app_card(token.application)
+        connection = found.setdefault(app.id, Connection(app, [], token.created))
+        connection.scopes += token.scope.split()
+        connection.since = token.created
+    return list(found.values())
+
+
+def is_app_token(token: str) -> bool:
+    """Whether it is an app's own token, which sees what a visitor sees."""
+    return bool(_APP_TOKEN.rows(checksum=digest(token)))
+
+
+def app_holding(token: str) -> AppCard:
+    held = AccessToken.objects.filter(token_checksum=digest(token), expires__gt=Now())
+    row = held.select_related("application__registration").first()
+    if row is None:
+        raise NotFound
+    card = app_card(row.application)
+    card.scopes = card.scopes or row.scope.split()
+    return card
+
+
+def app_card(application: Any) -> AppCard:
+    registration = getattr(application, "registration", None)  # A personal token's has none.
+    website, scopes = (registration.website, registration.scopes) if registration else ("", "")
+    return AppCard(
+        application.id, application.name, website, scopes.split(), application.redirect_uris.split()
+    )

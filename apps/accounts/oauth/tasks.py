@@ -1,0 +1,7 @@
+from apps.accounts.oauth import services
+from apps.core import outbox
+
+
+@outbox.periodic("oauth.forget_abandoned", seconds=3600, queue=outbox.SLOW)
+def forget_abandoned() -> None:
+    services.forget_abandoned()

@@ -1,0 +1,1 @@
+"""Mastodon's client API: a translation over the services and selectors, with no rule of its own."""

@@ -1,0 +1,33 @@
+"""A post has no visibility of its own in Roost, so one that is asked for must already hold."""
+
+from django.utils.translation import gettext as _
+
+from apps.accounts.viewers import Viewer
+from apps.api.mastodon.translation import visibility
+from apps.core.errors import Invalid
+
+
+def check_audience(actor: Viewer, asked: str, *, thread_starter_id: int | None = None) -> None:
+    """Refuse a tweet, retweet or reply that more people could read than `asked` allows."""
+    # Apps are told that a protected account's default is "private".
+    match asked or visibility(actor.protected):
+        case "public":
+            return
+        case "private" if actor.protected and thread_starter_id in (None, actor.id):
+            return
+        case "private" if thread_starter_id:
+            reason = _(
+                "A reply is seen by everyone who can see its thread, so it cannot be for your "
+                "followers only. Choose “public” to send it to the thread's readers."
+            )
+        case "private":
+            reason = _(
+                "One post cannot be for followers only. Protect your account, and they all are."
+            )
+        case "direct":
+            reason = _("This site has no direct messages.")
+        case "unlisted":
+            reason = _("This site has no unlisted posts: every public one is in its timelines.")
+        case _:
+            reason = _("Must be one of: %(choices)s.") % {"choices": "public, private"}
+    raise Invalid("visibility", reason)

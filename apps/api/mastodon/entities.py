@@ -1,0 +1,121 @@
+"""What Mastodon's apps decode. Strict ones need every field, even of features that Roost lacks."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+
+Time = datetime | str
+Nothing = tuple[()]
+
+
+class Field(Struct, gc=False):
+    name: str
+    value: str
+    verified_at: None = None
+
+
+class Account(Struct, gc=False):
+    id: str
+    username: str
+    acct: str
+    display_name: str
+    url: str
+    note: str
+    avatar: str
+    avatar_static: str
+    header: str
+    header_static: str
+    locked: bool
+    created_at: Time
+    followers_count: int
+    following_count: int
+    statuses_count: int
+    fields: Sequence[Field]
+    emojis: Nothing = ()
+    bot: bool = False
+    group: bool = False
+    discoverable: bool = True
+    last_status_at: None = None
+
+
+class Mention(Struct, gc=False):
+    id: str
+    username: str
+    acct: str
+    url: str
+
+
+class Tag(Struct, gc=False, omit_defaults=True):
+    name: str
+    url: str
+    history: list[dict[str, str]] | None = None
+
+
+class Attachment(Struct, gc=False):
+    id: str
+    url: str
+    preview_url: str
+    description: str | None
+    meta: dict[str, Any]
+    type: str = "image"
+    remote_url: None = None
+    blurhash: None = None
+
+
+class Status(Struct, gc=False):
+    id: str
+    uri: str
+    url: str
+    created_at: Time
+    account: Account
+    visibility: str
+    content: str
+    mentions: Sequence[Mention]
+    tags: Sequence[Tag]
+    favourites_count: int
+    replies_count: int
+    favourited: bool
+    reblogs_count: int = 0
+    reblogged: bool = False
+    bookmarked: bool = False
+    pinned: bool = False
+    media_attachments: Sequence[Attachment] = ()
+    reblog: "Status | None" = None
+    in_reply_to_id: str | None = None
+    in_reply_to_account_id: str | None = None
+    sensitive: bool = False
+    spoiler_text: str = ""
+    muted: bool = False
+    emojis: Nothing = ()
+    poll: None = None
+    card: None = None
+    language: None = None
+    edited_at: None = None
+
+
+class Relationship(Struct, gc=False):
+    id: str
+    following: bool
+    showing_reblogs: bool
+    followed_by: bool
+    requested: bool
+    requested_by: bool
+    muting: bool
+    muting_notifications: bool
+    blocking: bool
+    blocked_by: bool = False  # Nobody is told who blocks them.
+    notifying: bool = False
+    domain_blocking: bool = False
+    endorsed: bool = False
+    languages: None = None
+    note: str = ""
+
+
+class Notification(Struct, gc=False, omit_defaults=True):
+    id: str
+    type: str
+    created_at: Time
+    account: Account
+    status: Status | None = None

@@ -1,0 +1,36 @@
+"""Cards' HTML, as apps need it: with whole addresses, and its mentions and hashtags listed.
+
+What members wrote is escaped, quotation marks included, so only the parser's links can match.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Final
+
+from apps.api.mastodon.entities import Mention, Tag
+
+_MENTION: Final = re.compile(r'<a class="mention" href="(/@(\w+)\?u=(\d+))">')
+_HASHTAG: Final = re.compile(r'<a class="hashtag" href="([^"]+)">.([^<]+)</a>')
+_MARK: Final = re.compile(r"</?mark>")
+
+
+def convert(origin: str, html: str) -> tuple[str, Sequence[Mention], Sequence[Tag]]:
+    if 'href="/' not in html:
+        return html and f"<p>{html}</p>", (), ()
+    mentions: Sequence[Mention] = ()
+    tags: Sequence[Tag] = ()
+    if found := _MENTION.findall(html):
+        # Apps know a link for a mention by finding its address in this list.
+        mentions = [
+            Mention(id_, name, name, origin + path) for path, name, id_ in dict.fromkeys(found)
+        ]
+        html = html.replace('"mention" href="', f'"u-url mention" href="{origin}')
+    if found := _HASHTAG.findall(html):
+        tags = [Tag(name, origin + path) for path, name in dict(found).items()]
+        html = html.replace('"hashtag" href="', f'"mention hashtag" rel="tag" href="{origin}')
+    return f"<p>{html}</p>", mentions, tags
+
+
+def without_highlights(html: str) -> str:
+    """Search marks its matches, even inside a hashtag."""
+    return _MARK.sub("", html)

@@ -1,0 +1,1 @@
+"""Each view reads its parameters, calls a service or a selector, and translates the result."""

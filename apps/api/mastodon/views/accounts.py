@@ -1,0 +1,88 @@
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from rest_framework.request import Request
+
+from apps.accounts.selectors import member_id
+from apps.accounts.viewers import Viewer
+from apps.api.mastodon import translation
+from apps.api.mastodon.endpoint import MastodonEndpoint
+from apps.api.mastodon.entities import Account, Relationship
+from apps.api.views.relationships import MAX_MUTE_SECONDS
+from apps.core.errors import Invalid
+from apps.core.paging import Page
+from apps.follows.cards import UserCard
+from apps.follows.selectors import get_user
+from apps.follows.standings import standings
+
+
+def local_name(viewer: Viewer, address: str) -> str:
+    """`ana` for `@ana@this.site`. An address on another host stays whole, and so is nobody's."""
+    name, _at, host = address.strip().removeprefix("@").partition("@")
+    site = urlsplit(viewer.origin.lower())
+    return name if host.lower() in ("", site.netloc, site.hostname) else address
+
+
+class OneAccount(MastodonEndpoint):
+    topic = "accounts"
+    public = True
+
+    def get(self, request: Request, id: int | None = None) -> Account:
+        if id is None:
+            id = member_id(local_name(self.viewer, self.params.text("acct")))
+        return self.accounts([get_user(viewer=self.viewer, user_id=id)])[0]
+
+
+class People(MastodonEndpoint):
+    """The URLs give it its topic and its selector."""
+
+    selector: Any = None
+
+    def get(self, request: Request, id: int | None = None) -> list[Account]:
+        select: Callable[..., Page[UserCard]] = self.selector
+        of_member = {} if id is None else {"user_id": id}
+        return self.people(lambda page: select(viewer=self.viewer, page=page, **of_member))
+
+
+class Relationships(MastodonEndpoint):
+    topic = "follows"
+
+    def get(self, request: Request) -> list[Relationship]:
+        found = standings(viewer=self.viewer, ids=self.params.ids("id"))
+        return list(map(translation.relationship, found))
+
+
+class Change(MastodonEndpoint):
+    """Changes a relationship. The URLs give it its topic and its service."""
+
+    service: Any = None
+    field_names = {"user": "id"}
+
+    def post(self, request: Request, id: int) -> Relationship:
+        self.service(actor=self.viewer, user_id=id, **self.options())
+        return translation.relationship(standings(viewer=self.viewer, ids=[id])[0])
+
+    def options(self) -> dict[str, Any]:
+        return {}
+
+
+class Follow(Change):
+    def options(self) -> dict[str, Any]:
+        if not self.params.flag("reblogs", default=True):
+            raise Invalid("reblogs", _("Following somebody always includes their boosts."))
+        self.params.accept_only("reblogs")
+        return {}
+
+
+class Mute(Change):
+    def options(self) -> dict[str, Any]:
+        if not self.params.flag("notifications", default=True):
+            raise Invalid("notifications", _("Muting somebody always hides their notifications."))
+        seconds = self.params.number("duration") or 0
+        if seconds > MAX_MUTE_SECONDS:
+            raise Invalid("duration", _("Must be at most %(most)d.") % {"most": MAX_MUTE_SECONDS})
+        return {"until": timezone.now() + timedelta(seconds=seconds) if seconds else None}

@@ -1,0 +1,103 @@
+"""Tweets and comments side by side. They share one id space, so an id names one or the other."""
+
+from apps.accounts.viewers import Viewer
+from apps.comments import loader, selectors
+from apps.comments.cards import CommentCard
+from apps.comments.models import Comment
+from apps.comments.rules import may_see_thread
+from apps.core.errors import NotFound
+from apps.core.paging import Page, PageRequest, cut_page
+from apps.core.sql import Statement
+from apps.follows.cards import UserCard
+from apps.follows.loader import People
+from apps.follows.selectors import may_read
+from apps.tweets import selectors as tweets
+from apps.tweets.cards import TweetCard
+from apps.tweets.loader import Feed
+from apps.tweets.models import Tweet
+
+PostCard = TweetCard | CommentCard
+
+_ORIGINALS = Feed("""
+    SELECT id, id FROM tweets_tweet
+    WHERE author_id = $member AND retweet_of_id IS NULL AND id < $before AND id > $since
+    ORDER BY id DESC LIMIT $count
+""")
+_LIKED_TWEETS = Feed("""
+    SELECT tweet_id, tweet_id FROM tweets_like
+    WHERE user_id = $viewer AND tweet_id < $before AND tweet_id > $since
+    ORDER BY tweet_id DESC LIMIT $count
+""")
+_LIKED = loader.comments_where(
+    f"comment.id = given.comment_id AND {may_see_thread('comment.tweet_id')}"
+)
+_LIKED_COMMENTS = Statement(f"""
+    SELECT shown.* FROM comments_commentlike given, LATERAL ({_LIKED} OFFSET 0) shown
+    WHERE given.user_id = $viewer AND given.comment_id < $before
+    ORDER BY given.comment_id DESC LIMIT $count
+""")
+_COMMENT_LIKERS = People(
+    "SELECT user_id::bigint, user_id FROM comments_commentlike WHERE comment_id = $comment"
+)
+
+
+def get_post(*, viewer: Viewer, post_id: int) -> PostCard:
+    try:
+        return tweets.get_tweet(viewer=viewer, tweet_id=post_id)
+    except NotFound:
+        return selectors.get_comment(viewer=viewer, comment_id=post_id)
+
+
+def is_comment(post_id: int) -> bool:
+    """Whoever may see it. This only chooses the service to call, which then applies the rule."""
+    return Comment.objects.filter(id=post_id).exists()
+
+
+def own_retweet(*, viewer: Viewer, tweet_id: int) -> TweetCard:
+    mine = Tweet.objects.filter(author_id=viewer.id, retweet_of_id=tweet_id)
+    return tweets.get_tweet(viewer=viewer, tweet_id=mine.values_list("id", flat=True).first() or 0)
+
+
+def user_posts(
+    *, viewer: Viewer, user_id: int, page: PageRequest, retweets: bool, comments: bool
+) -> Page[PostCard]:
+    """A member's tweets, with or without their retweets and their comments."""
+    if retweets:
+        found = tweets.user_timeline(viewer=viewer, user_id=user_id, page=page)
+    elif may_read(viewer=viewer, user_id=user_id):
+        found = _ORIGINALS.page(viewer, page, member=user_id)
+    else:
+        return Page([])
+    if not comments:
+        return _merged(page, found, Page([]))
+    return _merged(page, found, selectors.user_comments(viewer=viewer, user_id=user_id, page=page))
+
+
+def liked_posts(*, viewer: Viewer, page: PageRequest) -> Page[PostCard]:
+    """What the viewer has liked, in the order in which it was written."""
+    rows = _LIKED_COMMENTS.rows(viewer=viewer.id, before=page.before, count=page.limit + 1)
+    comments = cut_page(
+        rows, page.limit, card=lambda row: loader.card(viewer, row), cursor=lambda r: r[loader.ID]
+    )
+    return _merged(page, _LIKED_TWEETS.page(viewer, page), comments)
+
+
+def likers(*, viewer: Viewer, post_id: int, page: PageRequest) -> Page[UserCard]:
+    if not is_comment(post_id):
+        return tweets.likers(viewer=viewer, tweet_id=post_id, page=page)
+    selectors.get_comment(viewer=viewer, comment_id=post_id)
+    return _COMMENT_LIKERS.page(viewer, page, comment=post_id)
+
+
+def _merged(
+    page: PageRequest, tweet_page: Page[TweetCard], comment_page: Page[CommentCard]
+) -> Page[PostCard]:
+    """Each list has either filled its page or ended, so the newest of the two leave no gap."""
+    # Lists of comments do not know `since_id`.
+    comments = [card for card in comment_page.results if card.id > page.since_id]
+    more_comments = comment_page.cursor and len(comments) == len(comment_page.results)
+    posts: list[PostCard] = [*tweet_page.results, *comments]
+    posts.sort(key=lambda post: post.id, reverse=True)
+    shown = posts[: page.limit]
+    more = tweet_page.cursor or more_comments or len(posts) > page.limit
+    return Page(shown, str(shown[-1].id) if more else None)

@@ -1,0 +1,56 @@
+"""How the viewer stands with several members at once."""
+
+from collections.abc import Collection
+from typing import Final
+
+from msgspec import Struct
+
+from apps.accounts.viewers import Viewer
+from apps.core.sql import Statement, int_array
+from apps.follows import rules
+
+MOST_REQUESTS_COUNTED: Final = 100
+
+
+class Standing(Struct, gc=False):
+    id: int
+    following: bool = False
+    followed_by: bool = False
+    requested: bool = False
+    requested_by: bool = False
+    muting: bool = False
+    blocking: bool = False
+
+
+_BLOCKING = rules.related("block", "$viewer", "member.id")
+
+_STANDINGS = Statement(f"""
+    SELECT member.id,
+        {rules.follows("member.id")},
+        {rules.related("follow", "member.id", "$viewer")},
+        {rules.related("followrequest", "$viewer", "member.id")},
+        {rules.related("followrequest", "member.id", "$viewer")},
+        {rules.mutes("member.id")},
+        {_BLOCKING}
+    FROM accounts_user member
+    WHERE member.id = ANY ($ids::bigint[]) AND ({rules.may_meet("member")} OR {_BLOCKING})
+""")
+
+_REQUESTS = Statement(f"""
+    SELECT count(*) FROM (
+        SELECT FROM follows_followrequest request
+        JOIN accounts_user asker ON asker.id = request.source_id
+        WHERE request.target_id = $viewer AND {rules.may_meet("asker")}
+        LIMIT {MOST_REQUESTS_COUNTED}
+    ) counted
+""")
+
+
+def count_follow_requests(*, viewer: Viewer) -> int:
+    return int(_REQUESTS.rows(viewer=viewer.id)[0][0])
+
+
+def standings(*, viewer: Viewer, ids: Collection[int]) -> list[Standing]:
+    """In the order given. With a member who is hidden or missing, the viewer has no ties."""
+    found = {row[0]: row for row in _STANDINGS.rows(viewer=viewer.id, ids=int_array(ids))}
+    return [Standing(*found.get(id_, (id_,))) for id_ in dict.fromkeys(ids)]

@@ -1,0 +1,107 @@
+"""The parts of OAuth that a member sees: consent, and the list of connected apps."""
+
+import time
+from http import HTTPStatus
+from typing import cast
+from urllib.parse import urlencode, urlsplit
+
+from allauth.account import app_settings
+from allauth.account.internal.flows.login import get_authentication_records
+from csp.decorators import csp_replace
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from apps.accounts.models import User
+from apps.accounts.oauth import scopes, selectors, services
+from apps.accounts.oauth.cards import Consent
+from apps.accounts.oauth.validator import OAuthRefusal
+from apps.web.context import viewer_of
+from apps.web.decorators import sign_in_required
+
+
+@never_cache
+# Browsers hold every redirect after a form to this directive, those on the app's own site too.
+@csp_replace({"form-action": None})
+@require_http_methods(["GET", "HEAD", "POST"])
+def authorize(request: HttpRequest) -> HttpResponse:
+    try:
+        consent = selectors.consent(request.GET.dict())
+    except OAuthRefusal as refusal:
+        # Not sent back to the app: anyone can register one, so that would redirect anywhere.
+        context = {"reason": refusal.message}
+        return render(request, "oauth/refused.html", context, status=HTTPStatus.BAD_REQUEST)
+    viewer = viewer_of(request)
+    if not viewer.is_authenticated:
+        return redirect_to_login(request.get_full_path())
+    if request.method == "POST" and "approve" not in request.POST:
+        return _answer(request, consent, error="access_denied")
+    # A token outlives the sign-in that made it, so a borrowed browser must not be enough.
+    if not _proved_lately(request):
+        return redirect_to_login(request.get_full_path(), "account_reauthenticate")
+    if request.method == "POST":
+        return _answer(request, consent, code=services.approve(actor=viewer, consent=consent))
+    return render(
+        request,
+        "oauth/consent.html",
+        {
+            "app": consent.app,
+            "abilities": scopes.describe(consent.scopes),
+            "destination": _destination(consent.redirect_uri),
+        },
+    )
+
+
+def _proved_lately(request: HttpRequest) -> bool:
+    """allauth's own check would ask for the password again right after signing in or up."""
+    since = time.time() - app_settings.REAUTHENTICATION_TIMEOUT
+    member = cast(User, request.user)
+    proofs = [proof["at"] for proof in get_authentication_records(request, member)]
+    return bool(max([member.date_joined.timestamp(), *proofs]) > since)
+
+
+def _answer(request: HttpRequest, consent: Consent, **answer: str) -> HttpResponse:
+    uri = consent.redirect_uri
+    if uri == services.OUT_OF_BAND:
+        return render(request, "oauth/code.html", {"app": consent.app, "code": answer.get("code")})
+    query = urlencode(answer | ({"state": consent.state} if consent.state else {}))
+    # Django's redirects refuse an app's own scheme.
+    location = f"{uri}{'&' if '?' in uri else '?'}{query}"
+    return HttpResponse(status=HTTPStatus.FOUND, headers={"Location": location})
+
+
+def _destination(uri: str) -> str | None:
+    """The one thing about an app that it cannot make up."""
+    if uri == services.OUT_OF_BAND:
+        return None
+    parts = urlsplit(uri)
+    return parts.hostname if parts.scheme in ("http", "https") else f"{parts.scheme}:"
+
+
+@sign_in_required
+@require_safe
+def connected_apps(request: HttpRequest) -> HttpResponse:
+    connections = selectors.connections(viewer=viewer_of(request))
+    context = {"connections": connections, "describe": scopes.describe}
+    return render(request, "oauth/apps.html", context)
+
+
+@sign_in_required
+@require_POST
+def disconnect(request: HttpRequest, app_id: int) -> HttpResponse:
+    services.disconnect(actor=viewer_of(request), app_id=app_id)
+    messages.success(request, _("The app can no longer use your account."))
+    return redirect("settings_apps")
+
+
+urlpatterns = [
+    path("oauth/authorize", authorize, name="authorize"),
+    path("oauth/authorize/", authorize),
+    path("settings/apps/", connected_apps, name="settings_apps"),
+    path("settings/apps/<row:app_id>/revoke/", disconnect, name="disconnect_app"),
+]
