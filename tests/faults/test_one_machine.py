@@ -98,26 +98,28 @@ def test_a_worker_is_killed_in_mid_fan_out(site, community, redis):
     community.call(late, "PUT", f"/api/users/{author}/follow/")
     community.assert_heals()
 
-    with community.busy():
-        with held_at(
+    with (
+        community.busy(),
+        held_at(
             community, "DELETE ON core_job", f"OLD.arguments -> 'sender_id' = '{author_id}'"
-        ) as wait:
-            community.post(author)
-            wait()
-            with community.database() as database:
-                [(tweet_id,)] = database.execute(
-                    "SELECT delivers FROM core_job WHERE attempts > 0 AND delivers IS NOT NULL"
-                )
-            assert [times_in_list(community, redis, name, tweet_id) for name in (early, late)] == [
-                1,
-                0,
-            ]
-            kill(site, "worker")
+        ) as wait,
+    ):
+        community.post(author)
+        wait()
+        with community.database() as database:
+            [(tweet_id,)] = database.execute(
+                "SELECT delivers FROM core_job WHERE attempts > 0 AND delivers IS NOT NULL"
+            )
+        assert [times_in_list(community, redis, name, tweet_id) for name in (early, late)] == [
+            1,
+            0,
+        ]
+        kill(site, "worker")
     community.assert_heals()
     assert [times_in_list(community, redis, name, tweet_id) for name in (early, late)] == [1, 1]
     assert not community.failures
     with community.database() as database:
-        database.execute(f"""
+        database.execute("""
             DELETE FROM follows_follow
             WHERE source_id IN (SELECT id FROM accounts_user WHERE username LIKE 'crowd%')
         """)
@@ -199,10 +201,9 @@ def test_redis_comes_back_from_an_old_snapshot(site, community, redis):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGQUIT], ids=["cleanly", "by a crash"])
 def test_postgres_is_restarted(site, community, how):
     others = {name: pid for name, pid in site.pids.items() if name != "postgres"}
-    with community.busy():
-        with frozen(site, "up"):
-            os.kill(site.pids["postgres"], how)
-            time.sleep(2)
+    with community.busy(), frozen(site, "up"):
+        os.kill(site.pids["postgres"], how)
+        time.sleep(2)
     community.assert_heals()
     assert community.failures == {503}
     assert others.items() <= site.pids.items()

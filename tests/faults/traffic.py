@@ -8,29 +8,42 @@ import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import psycopg
 import requests
 
-from tests.factories import PASSWORD
 from tests.timelines.definition import expected_pages
 
 NAMES = [f"bird{n}" for n in range(6)]
+PASSWORD = "correct horse battery"
 HEALS_WITHIN_SECONDS = 60
 # Traffic ends by itself, even if the test that started it never says so.
 LONGEST_RUN_SECONDS = 180
 
 
+class Answer(NamedTuple):
+    method: str
+    path: str
+    status: int | str
+    seconds: float
+
+    @property
+    def failed(self):
+        return self.status == "no answer" or self.status >= 500
+
+
 class Community:
-    def __init__(self, url, database_url, tokens, *, pause=0.05):
+    def __init__(self, url, database_url, tokens, *, pause=0.05, certificate=True):
         self.url, self.database_url, self.tokens, self.pause = url, database_url, tokens, pause
+        self.names, self.certificate = list(tokens), certificate
         self.random = random.Random(1)
         self.posted, self.comments = {}, []
-        self.statuses, self.slowest = Counter(), 0.0
+        self.answers = []
         self.browser = requests.Session()
         self.sign_up()
-        for name in NAMES:
-            for other in NAMES:
+        for name in self.names:
+            for other in self.names:
                 if other != name:
                     self.call(name, "PUT", f"/api/users/{other}/follow/")
         self.thread_id = self.post()
@@ -43,19 +56,20 @@ class Community:
             yield connection
 
     def request(self, session, method, path, **options):
-        """Like any sensible client, it repeats a request that got a 503 or no answer."""
+        """Like any sensible client, it repeats a request that got a 502, a 503 or no answer."""
         deadline = time.monotonic() + HEALS_WITHIN_SECONDS
+        options |= {"timeout": 30, "verify": self.certificate}
         while time.monotonic() < deadline:
             started = time.monotonic()
             try:
-                response = session.request(method, self.url + path, timeout=30, **options)
+                response = session.request(method, self.url + path, **options)
             except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
-                self.statuses["no answer"] += 1
+                self.answers.append(Answer(method, path, "no answer", 0))
             else:
-                self.slowest = max(self.slowest, time.monotonic() - started)
-                self.statuses[response.status_code] += 1
-                if response.status_code != 503:
-                    assert response.ok, (method, path, response.status_code, response.text[:300])
+                status = response.status_code
+                self.answers.append(Answer(method, path, status, time.monotonic() - started))
+                if status not in (502, 503):
+                    assert response.ok, (method, path, status, response.text[:300])
                     return response
             time.sleep(0.1)
         raise AssertionError(f"{method} {path} kept failing: {self.statuses}")
@@ -70,14 +84,15 @@ class Community:
     def submit(self, session, path, **fields):
         page = self.request(session, "GET", path).text
         fields["csrfmiddlewaretoken"] = re.search(r'csrfmiddlewaretoken" value="(\w+)', page)[1]
-        self.request(session, "POST", path, data=fields, allow_redirects=False)
+        headers = {"Origin": self.url}
+        self.request(session, "POST", path, data=fields, headers=headers, allow_redirects=False)
         assert "sessionid" in session.cookies
 
     def sign_up(self):
         self.submit(self.browser, "/accounts/signup/", username="visitor", password1=PASSWORD)
 
     def someone(self):
-        return self.random.choice(NAMES)
+        return self.random.choice(self.names)
 
     def post(self, name=None):
         text = f"Tweet {uuid.uuid4().hex}"
@@ -105,25 +120,33 @@ class Community:
             == 200
         )
 
-    def sign_in(self):
-        self.submit(requests.Session(), "/accounts/login/", login="visitor", password=PASSWORD)
+    def sign_in(self, session=None):
+        session = session or requests.Session()
+        self.submit(session, "/accounts/login/", login="visitor", password=PASSWORD)
         time.sleep(0.5)
+
+    def mix(self):
+        """What each thread does, and the seconds from one start to the next."""
+        activities = [self.post, self.read, self.discuss, self.browse, self.sign_in]
+        return [(activity, self.pause) for activity in activities]
 
     @contextmanager
     def busy(self):
         """Run the mix around a fault, from a little before it until each kind has worked again."""
-        self.statuses, self.slowest = Counter(), 0.0
+        self.answers = []
         self.done, stop = Counter(), threading.Event()
         deadline = time.monotonic() + LONGEST_RUN_SECONDS
 
-        def keep(activity):
-            while not stop.wait(self.pause) and time.monotonic() < deadline:
+        def keep(number, activity, period):
+            due = time.monotonic() + period
+            while not stop.wait(max(due - time.monotonic(), period / 2)) and due < deadline:
+                due = time.monotonic() + period
                 activity()
-                self.done[activity.__name__] += 1
+                self.done[number] += 1
 
-        activities = [self.post, self.read, self.discuss, self.browse, self.sign_in]
-        with ThreadPoolExecutor(len(activities)) as pool:
-            self.running = {each.__name__: pool.submit(keep, each) for each in activities}
+        mix = self.mix()
+        with ThreadPoolExecutor(len(mix)) as pool:
+            self.running = {n: pool.submit(keep, n, *each) for n, each in enumerate(mix)}
             try:
                 self.see_everything_work()
                 yield
@@ -145,8 +168,16 @@ class Community:
         eventually(check, every=0.1)
 
     @property
+    def statuses(self):
+        return Counter(answer.status for answer in self.answers)
+
+    @property
+    def slowest(self):
+        return max(answer.seconds for answer in self.answers)
+
+    @property
     def failures(self):
-        return {status for status in self.statuses if status == "no answer" or status >= 500}
+        return {answer.status for answer in self.answers if answer.failed}
 
     def walk(self, name, path):
         pages = []
@@ -157,18 +188,22 @@ class Community:
         return pages
 
     def assert_exact(self):
+        self.assert_timelines_are_exact()
         with self.database() as database:
-            # While a delivery is owed, reads merge its tweet in, which would hide a hole.
-            assert database.execute("SELECT task FROM core_job").fetchall() == []
             assert dict(database.execute("SELECT id, text FROM tweets_tweet")) == self.posted
             comment_ids = database.execute(
                 "SELECT id FROM comments_comment ORDER BY score DESC, id DESC"
             )
             ranking = [id_ for (id_,) in comment_ids]
-            assert sorted(ranking) == sorted(self.comments)
-            shown = self.walk(NAMES[0], f"/api/tweets/{self.thread_id}/comments/?limit=100")
-            assert [id_ for page in shown for id_ in page] == ranking
-            for name in NAMES:
+        assert sorted(ranking) == sorted(self.comments)
+        shown = self.walk(self.names[0], f"/api/tweets/{self.thread_id}/comments/?limit=100")
+        assert [id_ for page in shown for id_ in page] == ranking
+
+    def assert_timelines_are_exact(self):
+        with self.database() as database:
+            # While a delivery is owed, reads merge its tweet in, which would hide a hole.
+            assert database.execute("SELECT task FROM core_job").fetchall() == []
+            for name in self.names:
                 [(reader_id,)] = database.execute(
                     "SELECT id FROM accounts_user WHERE username = %s", [name]
                 )
@@ -184,8 +219,8 @@ class Community:
         )
 
 
-def eventually(check, *, every=1.0):
-    deadline = time.monotonic() + HEALS_WITHIN_SECONDS
+def eventually(check, *, every=1.0, within=HEALS_WITHIN_SECONDS):
+    deadline = time.monotonic() + within
     while True:
         try:
             return check()
