@@ -6,30 +6,30 @@ lets a sweep find it should the row never come, and is removed after its row, by
 
 import re
 import secrets
+import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import timedelta
 from typing import IO, Final, NamedTuple
 
 from django.conf import settings
 from django.core.files.base import ContentFile
-from django.core.files.storage import FileSystemStorage, Storage
+from django.core.files.storage import Storage, storages
 from django.utils import timezone
 
-from apps.core import outbox
+from apps.core import locks, outbox
 from apps.core.errors import DomainError, NotFound
 from apps.core.images import Kind, ProcessedImage
+from apps.core.storage_errors import BackupUnderWay
 
 CONTENT_TYPE: Final = "image/webp"
 # Far longer than any request keeps its transaction open.
 TIME_TO_COMMIT: Final = timedelta(hours=1)
+MARKERS: Final = "recent"
 
-media: Final[Storage] = FileSystemStorage(
-    location=settings.ROOST_DATA_DIR / "media",
-    file_permissions_mode=0o600,
-    directory_permissions_mode=0o700,
-)
+media: Final[Storage] = storages.create_storage(settings.ROOST_STORAGE)
 
+_REMOVAL_LOCK: Final = zlib.crc32(b"roost.remove_files")
 _NAME: Final = re.compile(r"(tweet|avatar|banner)-([0-9]{1,16})-([0-9a-f]{32})(?:-small)?\.webp")
 
 
@@ -83,7 +83,29 @@ def discard(names: Iterable[str]) -> None:
         outbox.enqueue("core.remove_files", names=names)
 
 
+def check() -> None:
+    """Raises ImproperlyConfigured for a backend that can tell that it is set up wrongly."""
+    if check_backend := getattr(media, "check", None):
+        check_backend()
+
+
+def keeping_every_file() -> AbstractContextManager[None]:
+    """For a backup, whose dump may name a file that has been discarded since."""
+    return locks.holding(_REMOVAL_LOCK)
+
+
+def yield_to_backup() -> None:
+    """A job calls this before it removes a file that a row named. It is run again later."""
+    if not locks.share_for_transaction(_REMOVAL_LOCK):
+        raise BackupUnderWay("A backup is under way")
+
+
 @outbox.task("core.remove_files", queue=outbox.SLOW)
+def _remove_discarded(names: list[str]) -> None:
+    yield_to_backup()
+    remove_files(names)
+
+
 def remove_files(names: list[str]) -> None:
     for name in names:
         media.delete(_path(name))
@@ -109,7 +131,7 @@ def _marked(kind: Kind) -> Collection[str]:
 
 
 def _markers(kind: Kind) -> str:
-    return f"recent/{kind}"
+    return f"{MARKERS}/{kind}"
 
 
 def _path(name: str) -> str:

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-from config import hosts, paths
+from config import buckets, hosts, paths
 from config.options import read_options
 
 _options = read_options(os.environ)
@@ -21,6 +21,8 @@ REDIS_URL = _options.redis_url or "redis://redis-url-is-unset.invalid"
 TIMELINE_REDIS_URL = _options.timeline_redis_url or REDIS_URL
 EMAIL_URL = _options.email_url
 ROOST_URL = _options.url
+ROOST_STORAGE = buckets.storage_backend(_options.storage_url, ROOST_DATA_DIR)
+ROOST_METRICS_TOKEN = _options.metrics_token
 ROOST_TRUSTED_PROXIES = _options.trusted_proxies
 ROOST_TWEET_LENGTH = _options.tweet_length
 ROOST_TIMELINE_LENGTH = _options.timeline_length
@@ -45,6 +47,5 @@ if ROOST_URL.startswith("https:"):
     # Only a trusted proxy can say that a request came over TLS. Without one, redirects would loop.
     SECURE_SSL_REDIRECT = bool(ROOST_TRUSTED_PROXIES)
     SECURE_SSL_HOST = ROOST_URL.removeprefix("https://")
-    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz)$"]
     # Other sites may live under this one's name, and it is not for Roost to bind them to TLS.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]

@@ -6,6 +6,10 @@ from typing import NamedTuple
 import psutil
 
 from apps.ops.launcher.processes import is_alive, wait_until
+from apps.tweets.selectors import get_tweet
+from apps.tweets.services import upload_image
+from tests.factories import TweetFactory
+from tests.media import picture
 
 PATIENCE_SECONDS = 90
 
@@ -21,7 +25,7 @@ def request(site, path, *, method="GET", body=None, headers=None):
     try:
         connection.request(method, path, body, headers or {})
         response = connection.getresponse()
-        return Answer(response.status, response.read().decode(), response.headers)
+        return Answer(response.status, response.read().decode(errors="replace"), response.headers)
     finally:
         connection.close()
 
@@ -63,3 +67,8 @@ def refusal(result):
     assert result.stdout == ""
     (line,) = result.stderr.splitlines()
     return line
+
+
+def tweet_with_image(actor):
+    image = upload_image(actor=actor, file=picture())
+    return get_tweet(viewer=actor, tweet_id=TweetFactory(actor=actor, image_ids=[image.id]))

@@ -1,22 +1,10 @@
 """`roost up` with the operator's own servers and a proxy, and beside them as a demo."""
 
 import psycopg
-import pytest
 from django.urls import reverse
 
-from apps.ops.launcher.folder import DataFolder
 from apps.ops.launcher.ports import free_port
-from apps.ops.launcher.postgres import Postgres
-from apps.ops.launcher.redis import Redis
-from apps.ops.launcher.stores import running
 from tests.ops.helpers import request
-
-
-@pytest.fixture
-def operators_servers(settings):
-    folder = DataFolder(settings.ROOST_DATA_DIR.parent / "operator")
-    with running(folder, [Postgres(folder, durable=False), Redis(folder)]) as urls:
-        yield urls
 
 
 def test_behind_a_tls_proxy_on_given_servers(operators_servers, make_site):

@@ -26,6 +26,7 @@ def is_roost_variable(name):
         "REDIS_URL",
         "TIMELINE_REDIS_URL",
         "EMAIL_URL",
+        "HONCHO_PROCESS_NAME",
         "DJANGO_SETTINGS_MODULE",
     }
 

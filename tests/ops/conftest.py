@@ -1,0 +1,27 @@
+import tempfile
+from pathlib import Path
+
+import pytest
+from django.db import connection
+
+from apps.ops.launcher.folder import DataFolder
+from apps.ops.launcher.postgres import Postgres
+from apps.ops.launcher.redis import Redis
+from apps.ops.launcher.stores import running
+from tests.media import empty_storage
+
+
+@pytest.fixture
+def this_site(db, settings, tmp_path, monkeypatch):
+    """Points backups at the tests' own database, with an empty storage and data folder."""
+    server = settings.DATABASE_URL.rpartition("/")[0]
+    settings.DATABASE_URL = f"{server}/{connection.settings_dict['NAME']}"
+    settings.ROOST_DATA_DIR = tmp_path
+    empty_storage(tmp_path / "media", monkeypatch)
+
+
+@pytest.fixture
+def operators_servers(settings):
+    folder = DataFolder(Path(tempfile.mkdtemp(dir=settings.ROOST_DATA_DIR.parent)))
+    with running(folder, [Postgres(folder, durable=False), Redis(folder)]) as urls:
+        yield urls
