@@ -11,3 +11,9 @@ def test_without_postgres_the_process_is_healthy_but_not_ready(db, client, monke
         assert client.get("/healthz").status_code == 200
         assert client.get("/readyz").status_code == 503
     assert client.get("/readyz").status_code == 200
+
+
+def test_probes_are_answered_under_any_host_and_without_tls(db, client, settings):
+    settings.SECURE_SSL_REDIRECT = True
+    for path in ("/healthz", "/readyz"):
+        assert client.get(path, headers={"Host": "instance-7.internal"}).status_code == 200
