@@ -5,17 +5,21 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Final
 
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands
 
+from apps.ops.backup import archive
 from apps.ops.launcher.environment import site_environment
 from apps.ops.launcher.errors import LaunchError
 from apps.ops.launcher.folder import DataFolder
+from apps.ops.launcher.programs import OLDEST_POSTGRES
 from apps.ops.launcher.runserver import runserver
 from apps.ops.launcher.signals import interrupt_on_stop_signals
+from apps.ops.launcher.standalone import execute
 from apps.ops.launcher.stores import private_servers
 from apps.ops.launcher.up import up
 from apps.ops.schema import migrate_if_new
@@ -24,6 +28,7 @@ from config.options import read_options
 USAGE: Final = """\
 usage: roost up [--host H] [--port P] [--workers N] [--demo]    run the site
        roost runserver [ADDRESS]    run it for development, reloading on every change
+       roost exec [--web] COMMAND...    run one of the Procfile's processes
        roost COMMAND [ARGS]         run a management command on the same data
        roost help [COMMAND]         list the management commands, or explain one"""
 
@@ -31,11 +36,14 @@ usage: roost up [--host H] [--port P] [--workers N] [--demo]    run the site
 # These see the database as it is. For any other command, a new one is first given its tables.
 SCHEMALESS_COMMANDS: Final = frozenset(
     {
+        "backup",
         "check",
         "collectstatic",
         "dbshell",
         "makemigrations",
         "migrate",
+        "prepare",
+        "restore",
         "showmigrations",
         "sqlmigrate",
     }
@@ -66,6 +74,13 @@ def _dispatch(argv: list[str]) -> None:
             # Being told to stop is how a server ends well.
             with suppress(KeyboardInterrupt):
                 (up if name == "up" else runserver)(rest)
+        case ["exec", *rest]:
+            with suppress(KeyboardInterrupt):
+                execute(rest)
+        case ["restore", file] if not file.startswith("-"):
+            # A damaged file is refused before there is so much as a data folder.
+            with archive.opening(Path(file)) as (_, manifest):
+                _manage("restore", oldest_postgres=manifest.postgres)
         case ["test", *_]:
             # Django's runner would share the real site's Redis.
             raise LaunchError("Run the tests with `./run test` or `pytest`.")
@@ -73,10 +88,11 @@ def _dispatch(argv: list[str]) -> None:
             _manage(name)
 
 
-def _manage(name: str) -> None:
+def _manage(name: str, *, oldest_postgres: int = OLDEST_POSTGRES) -> None:
     options = read_options(os.environ)
     folder = DataFolder(options.data_dir)
-    with site_environment(folder, options, private_servers(folder, options)):
+    servers = private_servers(folder, options, oldest_postgres=oldest_postgres)
+    with site_environment(folder, options, servers):
         django.setup()
         if name in get_commands() and name not in SCHEMALESS_COMMANDS:
             migrate_if_new()

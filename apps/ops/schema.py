@@ -1,27 +1,81 @@
 """Migrating, one process at a time."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Final
 
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
+from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
+
+from apps.core.locks import holding
 
 LOCK: Final = zlib.crc32(b"roost.migrate")
 
+Name = tuple[str, str]  # Of an app, and of one of its migrations.
 
-def migrate() -> None:
-    with _locked():
+
+def migrate(*, before_upgrade: Callable[[], object] | None = None) -> None:
+    """Bring the schema up to date. Only an upgrade has to wait for a backup to end."""
+    with locked(shared=True):
+        if _is_current():
+            # A start that was cut short may still owe what Django does after migrating.
+            _migrate()
+            return
+    with locked():
+        if before_upgrade and applied() and not _is_current():
+            before_upgrade()
         _migrate()
 
 
 def migrate_if_new() -> None:
     """Give an empty database its tables. One in use is upgraded only when somebody asks."""
-    with _locked():
-        if not MigrationRecorder(connection).applied_migrations():
-            _migrate()
+    # Sharing the lock waits out another process's migration, but not a backup.
+    with locked(shared=True):
+        if names := applied():
+            refuse_newer(names, "The database")
+            return
+    migrate()
+
+
+def applied() -> set[Name]:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def refuse_newer(names: Iterable[Name], subject: str) -> None:
+    """Old code on a new schema would fail in some places, and write wrong rows in others."""
+    _refuse_unknown(names, MigrationLoader(None), subject)
+
+
+def postgres_major() -> int:
+    return connection.get_database_version()[0]
+
+
+@contextmanager
+def locked(*, shared: bool = False) -> Iterator[None]:
+    """The schema stays as it is, except at the hands of the one who holds this unshared."""
+    with holding(LOCK, shared=shared):
+        yield
+
+
+def _is_current() -> bool:
+    loader, names = MigrationLoader(None), applied()
+    _refuse_unknown(names, loader, "The database")
+    return names >= set(loader.graph.nodes)
+
+
+def _refuse_unknown(names: Iterable[Name], loader: MigrationLoader, subject: str) -> None:
+    known = set(loader.disk_migrations)
+    known |= {
+        (app, name) for each in loader.disk_migrations.values() for app, name in each.replaces
+    }
+    if unknown := sorted(set(names) - known):
+        raise CommandError(
+            f"{subject} is from a newer Roost: it has the migration {'.'.join(unknown[-1])}. "
+            "Upgrade Roost, or restore an older backup."
+        )
 
 
 def _migrate() -> None:
@@ -30,14 +84,3 @@ def _migrate() -> None:
     except DatabaseError as error:
         reason = str(error).splitlines()[0]
         raise CommandError(f"Cannot migrate the database: {reason}") from error
-
-
-@contextmanager
-def _locked() -> Iterator[None]:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [LOCK])
-    try:
-        yield
-    finally:
-        # Which releases the lock, whatever state the session is in.
-        connection.close()

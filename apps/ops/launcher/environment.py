@@ -1,13 +1,35 @@
 """Completes the operator's environment with what Django needs to run."""
 
 import os
+import sys
+import sysconfig
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Final
 
-from apps.ops.launcher.folder import DataFolder
+from apps.ops.launcher.folder import SECRET_KEY, DataFolder
 from apps.ops.launcher.server import Server
 from apps.ops.launcher.stores import check_database, running
 from config.options import Options
+
+# Root is usual in a container, and Celery's eight lines a worker would bury the set-up link.
+IGNORE_CELERY_AS_ROOT: Final = "ignore:You're running the worker with superuser privileges"
+
+
+def set_process_environment() -> None:
+    """What the Procfile's commands expect."""
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    os.environ["PYTHONUNBUFFERED"] = "1"
+    os.environ.setdefault("PYTHONWARNINGS", IGNORE_CELERY_AS_ROOT)
+
+
+def management_command(*arguments: str) -> list[str]:
+    return [sys.executable, "-m", "django", *arguments]
+
+
+def prepare_command(options: Options) -> list[str]:
+    """An operator who brings a database also brings its backups."""
+    return management_command("prepare", *([] if options.database_url else ["--back-up"]))
 
 
 @contextmanager
@@ -18,7 +40,7 @@ def site_environment(
     if options.database_url:
         check_database(options.database_url)
     os.environ["ROOST_DATA_DIR"] = str(folder.path)
-    os.environ["ROOST_SECRET_KEY"] = options.secret_key or folder.secret("secret-key")
+    os.environ["ROOST_SECRET_KEY"] = options.secret_key or folder.secret(SECRET_KEY)
     with running(folder, servers) as urls:
         os.environ.update(urls)
         yield

@@ -5,9 +5,11 @@ import os
 import secrets
 import tempfile
 from pathlib import Path
-from typing import IO
+from typing import IO, Final
 
 from apps.ops.launcher.errors import LaunchError
+
+SECRET_KEY: Final = "secret-key"
 
 
 class DataFolder:

@@ -18,7 +18,7 @@ from apps.ops.launcher.folder import DataFolder
 from apps.ops.launcher.memory import memory_mb
 from apps.ops.launcher.ports import LOOPBACK
 from apps.ops.launcher.processes import is_alive, stop
-from apps.ops.launcher.programs import find_postgres
+from apps.ops.launcher.programs import OLDEST_POSTGRES, find_postgres
 from apps.ops.launcher.server import Server
 from config.paths import IS_ROOT
 
@@ -37,6 +37,9 @@ TUNING: Final = {
     # Every job leaves a dead row in the outbox, which slows it until it is vacuumed.
     "autovacuum_naptime": "5s",
     "log_checkpoints": "off",
+    # A failed statement, and the details of its error, can quote a sign-in's key.
+    "log_min_error_statement": "panic",
+    "log_error_verbosity": "terse",
     # Containers give /dev/shm 64 MB, which one parallel query can exhaust.
     "dynamic_shared_memory_type": "sysv",
 }
@@ -47,10 +50,13 @@ class Postgres(Server):
     name = "postgres"
     variable = "DATABASE_URL"
 
-    def __init__(self, folder: DataFolder, *, durable: bool = True) -> None:
+    def __init__(
+        self, folder: DataFolder, *, durable: bool = True, oldest: int = OLDEST_POSTGRES
+    ) -> None:
         super().__init__(folder)
         self.cluster = folder.path / "postgres"
         self.durable = durable
+        self.oldest = oldest  # The least version for a cluster that is yet to be created.
 
     @property
     def url(self) -> str:
@@ -93,7 +99,7 @@ class Postgres(Server):
 
     def _create(self) -> None:
         """Build the cluster beside its place, so that an interruption leaves no half of one."""
-        programs = find_postgres(None)
+        programs = find_postgres(None, oldest=self.oldest)
         draft = self.cluster.with_suffix(".new")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(mode=0o700)

@@ -16,19 +16,22 @@ NEWEST_POSTGRES: Final = 18
 DEBIAN_POSTGRES: Final = Path("/usr/lib/postgresql")
 
 
-def find_postgres(major: int | None) -> Path:
-    """The folder of PostgreSQL's programs: of this major version, or of any that Roost supports."""
-    on_path = shutil.which("postgres")
+def find_postgres(
+    major: int | None, *, oldest: int = OLDEST_POSTGRES, program: str = "postgres"
+) -> Path:
+    """The folder of PostgreSQL's programs: of this major version, or of any from `oldest` on."""
+    on_path = shutil.which(program)
     folders = [
         *([Path(on_path).resolve().parent] if on_path else []),
         *sorted(DEBIAN_POSTGRES.glob("*/bin"), reverse=True),
         *(mark.parent / "bin" for mark in PROGRAMS_DIR.glob("postgresql*/installed")),
     ]
     for folder in folders:
-        found = _postgres_major(folder)
-        if found == major or (major is None and found >= OLDEST_POSTGRES):
+        found = _postgres_major(folder / program)
+        if found == major or (major is None and found >= oldest):
             return folder
-    if major:
+    if major or oldest > OLDEST_POSTGRES:
+        major = major or oldest
         return _install(f"postgresql-{major}", f"postgresql {major}.*", "DATABASE_URL")
     versions = f">={OLDEST_POSTGRES},<{NEWEST_POSTGRES + 1}"
     return _install("postgresql", f"postgresql {versions}", "DATABASE_URL")
@@ -40,11 +43,11 @@ def find_redis() -> Path:
     return _install("valkey-server", "valkey-server", "REDIS_URL") / "valkey-server"
 
 
-def _postgres_major(folder: Path) -> int:
-    """0 where the folder holds no server, as with a client-only package."""
-    if not (folder / "postgres").exists():
+def _postgres_major(program: Path) -> int:
+    """0 for a program that is missing, as the server is from a client-only package."""
+    if not program.exists():
         return 0
-    output = subprocess.run([folder / "postgres", "--version"], capture_output=True, text=True)
+    output = subprocess.run([program, "--version"], capture_output=True, text=True)
     version = re.search(r"\d+", output.stdout)
     return int(version[0]) if version else 0
 

@@ -2,9 +2,9 @@
 
 import http.client
 import os
+import re
 import subprocess
 import sys
-import sysconfig
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -13,13 +13,19 @@ from typing import Final
 
 from honcho.environ import parse_procfile
 
-from apps.ops.launcher.environment import site_environment
+from apps.ops.launcher.environment import (
+    management_command,
+    prepare_command,
+    set_process_environment,
+    site_environment,
+)
 from apps.ops.launcher.errors import LaunchError
 from apps.ops.launcher.folder import DataFolder, try_lock, write_private
 from apps.ops.launcher.ports import LOOPBACK, try_port
 from apps.ops.launcher.processes import Process, wait_until
 from apps.ops.launcher.redis import redis_answers
 from apps.ops.launcher.signals import uninterrupted
+from apps.ops.launcher.standalone import PREFIX
 from apps.ops.launcher.stores import SUPERVISOR, private_servers, stop_site
 from apps.ops.launcher.supervisor import Supervisor
 from config.hosts import url_host
@@ -29,8 +35,6 @@ from config.paths import ADDRESS_FILE, BASE_DIR
 TICK_SECONDS: Final = 0.2
 READY_SECONDS: Final = 120
 MAX_PORT: Final = 65_535
-# Root is usual in a container, and Celery's eight lines a worker would bury the set-up link.
-IGNORE_CELERY_AS_ROOT: Final = "ignore:You're running the worker with superuser privileges"
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,9 @@ class Address:
 
 
 def procfile() -> dict[str, str]:
-    return dict(parse_procfile((BASE_DIR / "Procfile").read_text()).processes)
+    """The bare commands, for a supervisor that prepares the site once for all of them."""
+    lines = parse_procfile((BASE_DIR / "Procfile").read_text()).processes
+    return {name: re.sub(f"^{PREFIX}", "", line) for name, line in lines.items()}
 
 
 @contextmanager
@@ -67,15 +73,15 @@ def serving(
         stop_site(folder)
         _check_address(address)
         write_private(folder.path / ADDRESS_FILE, options.url or address.url)
-        os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-        os.environ["PYTHONUNBUFFERED"] = "1"
-        os.environ.setdefault("PYTHONWARNINGS", IGNORE_CELERY_AS_ROOT)
+        set_process_environment()
         with site_environment(folder, options, servers):
             print(f"Data lives in {folder.path}", flush=True)
             if options.redis_url and not redis_answers(options.redis_url):
                 print("REDIS_URL does not answer. Deliveries wait until it does.", file=sys.stderr)
             try:
-                notices = _manage(folder, "prepare") + (_manage(folder, "demo") if demo else "")
+                notices = _manage(folder, "prepare", prepare_command(options))
+                if demo:
+                    notices += _manage(folder, "demo", management_command("demo"))
                 supervisor = Supervisor(folder, servers)
                 supervisor.start(commands)
                 _wait_for_web(supervisor.processes["web"], address)
@@ -115,16 +121,14 @@ def _check_address(address: Address) -> None:
         ) from None
 
 
-def _manage(folder: DataFolder, command: str) -> str:
+def _manage(folder: DataFolder, name: str, command: list[str]) -> str:
     """Run a management command apart, to keep the supervisor small. Returns what it printed."""
     # Recorded like the rest, so that a migration cannot outlive its supervisor unnoticed.
-    child = Process(folder, command).start(
-        [sys.executable, "-m", "django", command], os.environ, cwd=BASE_DIR, stdout=subprocess.PIPE
-    )
+    child = Process(folder, name).start(command, os.environ, cwd=BASE_DIR, stdout=subprocess.PIPE)
     output, _ = child.communicate()
     if child.returncode:
-        raise LaunchError(f"Roost did not start, because `roost {command}` failed.")
-    Process(folder, command).kill()
+        raise LaunchError(f"Roost did not start, because `roost {name}` failed.")
+    Process(folder, name).kill()
     return output.decode()
 
 

@@ -27,9 +27,11 @@ STOP_SECONDS: Final = 8
 CONNECT_SECONDS: Final = 5
 
 
-def private_servers(folder: DataFolder, options: Options) -> list[Server]:
+def private_servers(
+    folder: DataFolder, options: Options, *, oldest_postgres: int = OLDEST_POSTGRES
+) -> list[Server]:
     return [
-        *([] if options.database_url else [Postgres(folder)]),
+        *([] if options.database_url else [Postgres(folder, oldest=oldest_postgres)]),
         *([] if options.redis_url else [Redis(folder)]),
     ]
 

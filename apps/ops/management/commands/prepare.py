@@ -1,9 +1,12 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 
 from apps.accounts.links import setup_path
+from apps.core import storage
+from apps.ops.backup.making import back_up_before_upgrade
+from apps.ops.launcher.errors import LaunchError
 from apps.ops.schema import migrate
 
 
@@ -11,9 +14,26 @@ class Command(BaseCommand):
     help = "Migrate the database and collect static files, as `roost up` does before it serves."
     requires_system_checks = []
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        migrate()
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--back-up", action="store_true", help="back up the database before any upgrade"
+        )
+        parser.add_argument("--schema-only", action="store_true", help="only migrate")
+
+    def handle(self, *args: Any, back_up: bool, schema_only: bool, **options: Any) -> None:
+        migrate(before_upgrade=self._back_up if back_up else None)
+        if schema_only:
+            return
+        storage.check()
         if not settings.DEBUG:
             call_command("collectstatic", interactive=False, verbosity=0)
         if path := setup_path():
             self.stdout.write(f"Create the first administrator at {settings.ROOST_LINK_URL}{path}")
+
+    def _back_up(self) -> None:
+        try:
+            path = back_up_before_upgrade()
+        except LaunchError as error:
+            raise CommandError(f"Not upgrading, because the backup failed. {error}") from error
+        # On standard error, which is shown even if the upgrade then fails.
+        self.stderr.write(f"Backed up the database to {path} before upgrading it.", str)

@@ -1,0 +1,20 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from apps.ops.backup.making import back_up
+
+
+class Command(BaseCommand):
+    help = "Write the database, images and keys to one new file. Safe while the site is in use."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", metavar="FILE", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        if file.exists():
+            raise CommandError(f"{file} already exists. Choose another name.")
+        count = back_up(file)
+        self.stdout.write(f"Wrote the database, the key and {count} stored files to {file}")
