@@ -6,8 +6,11 @@ from typing import Final
 from msgspec import Struct
 
 from apps.accounts.viewers import Viewer
+from apps.core.paging import FIRST_PAGE
 from apps.core.sql import Statement, int_array
 from apps.follows import rules
+from apps.follows.cards import UserCard
+from apps.follows.loader import People
 
 MOST_REQUESTS_COUNTED: Final = 100
 
@@ -44,6 +47,16 @@ _REQUESTS = Statement(f"""
         LIMIT {MOST_REQUESTS_COUNTED}
     ) counted
 """)
+
+_BLOCKED = People(
+    "SELECT id, target_id FROM follows_block WHERE source_id = $viewer AND target_id = $member",
+    even_hidden=True,
+)
+
+
+def among_blocked(*, viewer: Viewer, user_id: int) -> list[UserCard]:
+    """This member's entry in the viewer's list of blocks, if they have one."""
+    return _BLOCKED.page(viewer, FIRST_PAGE, member=user_id).results
 
 
 def count_follow_requests(*, viewer: Viewer) -> int:

@@ -3,14 +3,26 @@
 from collections.abc import Callable, Iterator
 from typing import Final
 
+from benchmarks import transfer
 from benchmarks.report import Figure
-from benchmarks.rows import delivery, everything, reading, resources, search, writing
+from benchmarks.rows import (
+    cluster,
+    delivery,
+    everything,
+    mastodon,
+    reading,
+    resources,
+    search,
+    writing,
+)
 from benchmarks.stacks import Bench
 
 # They run in this order, so that no row reads what another has written.
 ROWS: Final[dict[str, Callable[[Bench], Iterator[Figure]]]] = {
     "seed": resources.seed_time,
     "home": reading.home,
+    "mastodon": mastodon.home,
+    "cluster": cluster.home,
     "user": reading.user,
     "home-html": reading.home_html,
     "user-html": reading.user_html,
@@ -24,5 +36,6 @@ ROWS: Final[dict[str, Callable[[Bench], Iterator[Figure]]]] = {
     "reach": delivery.reach,
     "fan-out": delivery.fan_out,
     "memory": resources.memory,
+    "import": transfer.archive_import,
     "celebrity": delivery.celebrity,
 }

@@ -132,7 +132,8 @@ def finding(s):
     assert ids(s.ben.search_v2(s.tag, result_type="statuses", offset=3).statuses) == s.posted[3:]
     assert ids(s.ben.account_search(s.ana.me().acct)) == [s.ana_id]
     assert s.tag not in [trend.name for trend in s.ben.trending_tags()]  # It has one author.
-    suggested = [each.account.id for each in s.ben.suggestions_v2()]
+    suggested = [each.account.id for each in s.ana.suggestions_v2()]
+    assert suggested
     assert s.ana_id not in suggested
 
 

@@ -11,6 +11,7 @@ from apps.comments import conversations
 from apps.comments.models import Comment
 from apps.core.ids import time_of
 from apps.moderation.models import Report
+from apps.search.services import refresh_trends
 from apps.tweets.models import Tweet
 from apps.tweets.services import remove_tweet
 from tests.api.client import picture
@@ -206,6 +207,21 @@ def test_a_block_looks_like_a_missing_account(as_ana, as_ben):
     blocker, missing = as_ana.get(f"v1/accounts/relationships?id[]={as_ben.id}&id[]=0")
     assert blocker | {"id": "0"} == missing
     as_ana.get(f"v1/accounts/{as_ben.id}", 404), as_ana.get("v1/accounts/lookup?acct=ben", 404)
+
+
+def test_only_the_blocker_can_resolve_a_name_to_unblock_it(as_ana, as_ben):
+    as_ben.post(f"v1/accounts/{as_ana.id}/block")
+    assert as_ben.ids("v1/accounts/search?q=ana&resolve=true") == [as_ana.id]
+    assert as_ben.ids("v1/accounts/search?q=ana") == []
+    assert as_ana.ids("v1/accounts/search?q=ben&resolve=true") == []
+
+
+def test_trends_are_hashtags_with_a_history(as_ana, as_ben):
+    as_ana.say("#Swifts"), as_ben.say("#Swifts")
+    refresh_trends()
+    [trend] = as_ana.get("v1/trends/tags")
+    assert (trend["name"], trend["history"][0]["accounts"]) == ("Swifts", "2")
+    assert as_ana.get("v1/trends/tags?offset=1") == []
 
 
 def test_an_address_on_another_host_is_somebody_else(as_ana):

@@ -39,8 +39,10 @@ class MastodonEndpoint(Endpoint):
     @cached_property
     def params(self) -> Params:
         http = self.request._request
-        query = [http.GET] if http.META.get("QUERY_STRING") else []
-        return Params(*query) if http.method in SAFE_METHODS else Params(*query, self.request.data)
+        sources: list[Any] = [http.GET] if http.META.get("QUERY_STRING") else []
+        if http.method not in SAFE_METHODS:
+            sources.append(self.request.data)
+        return Params(*sources)
 
     def limit(self, default: int = PAGE_SIZE) -> int:
         return min(self.params.number("limit") or default, MAX_PAGE_SIZE)

@@ -30,11 +30,13 @@ class Params:
                 self._add(name.removesuffix("[]"), value, depth=1)
 
     def _add(self, name: str, value: Any, *, depth: int) -> None:
+        if value is None:
+            return
         name = name.encode(errors="replace").decode()
         if isinstance(value, list) and not any(isinstance(v, dict | list) for v in value):
             self._values[name] = [each for each in value if each is not None]
         elif not isinstance(value, dict | list):
-            self._values[name] = [] if value is None else [value]
+            self._values[name] = [value]
         elif depth == MAX_DEPTH:
             raise Invalid(name, _("This is nested too deeply."))
         else:

@@ -63,15 +63,15 @@ class Change(MastodonEndpoint):
     field_names = {"user": "id"}
 
     def post(self, request: Request, id: int) -> Relationship:
-        self.service(actor=self.viewer, user_id=id, **self.options())
+        self.service(actor=self.viewer, user_id=id, **self.arguments())
         return translation.relationship(standings(viewer=self.viewer, ids=[id])[0])
 
-    def options(self) -> dict[str, Any]:
+    def arguments(self) -> dict[str, Any]:
         return {}
 
 
 class Follow(Change):
-    def options(self) -> dict[str, Any]:
+    def arguments(self) -> dict[str, Any]:
         if not self.params.flag("reblogs", default=True):
             raise Invalid("reblogs", _("Following somebody always includes their boosts."))
         self.params.accept_only("reblogs")
@@ -79,7 +79,7 @@ class Follow(Change):
 
 
 class Mute(Change):
-    def options(self) -> dict[str, Any]:
+    def arguments(self) -> dict[str, Any]:
         if not self.params.flag("notifications", default=True):
             raise Invalid("notifications", _("Muting somebody always hides their notifications."))
         seconds = self.params.number("duration") or 0

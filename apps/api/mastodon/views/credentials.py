@@ -55,7 +55,7 @@ class Update(_Own):
         self._refuse_what_would_be_lost(protected)
         changes: Any = {ours: params.text(name) for name, ours in _TEXTS.items() if name in params}
         if params.names_under("fields_attributes"):
-            changes["link"] = self._link()
+            changes["link"] = self._web_address()
         with transaction.atomic():
             if protected != actor.protected:
                 set_protected(actor=actor, protected=protected)
@@ -83,7 +83,7 @@ class Update(_Own):
             *("locked", "fields_attributes", "source[privacy]", "source[language]"),
         )
 
-    def _link(self) -> str:
+    def _web_address(self) -> str:
         names = self.params.names_under("fields_attributes")
         rows = dict.fromkeys(name.rpartition("[")[0] or name for name in names)
         fields = [

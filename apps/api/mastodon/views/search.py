@@ -17,6 +17,7 @@ from apps.core.errors import Invalid, NotFound
 from apps.core.paging import Page, PageRequest
 from apps.core.text import MAX_TAG_LENGTH, clean_line, fold_tag
 from apps.follows.selectors import get_user
+from apps.follows.standings import among_blocked
 from apps.search import limits, selectors
 from apps.tweets.cards import TweetCard
 
@@ -46,6 +47,10 @@ class _Finder(MastodonEndpoint):
         else:
             page = PageRequest(limit=end)
             cards = selectors.search_people(viewer=self.viewer, query=name, page=page).results
+        if self.params.flag("resolve"):
+            # Clients turn a name into an id in this way, before they unblock it too.
+            with suppress(NotFound):
+                cards = among_blocked(viewer=self.viewer, user_id=member_id(name)) + cards
         return self.accounts(cards[self.offset : end])
 
     def tag(self, name: str) -> Tag:
@@ -66,10 +71,12 @@ class Search(_Finder):
         found: dict[str, list[Any]] = {name: [] for name in _KINDS}
         if own_page := _OWN_PATH.fullmatch(query.removeprefix(self.viewer.origin)):
             return found | self._resolve(own_page)
-        finders = (self.find_accounts, self._find_statuses, self._find_tags)
-        for name, find in zip(_KINDS, finders, strict=True):
-            if kind in ("", name):
-                found[name] = find()
+        if kind in ("", "accounts"):
+            found["accounts"] = self.find_accounts()
+        if kind in ("", "statuses"):
+            found["statuses"] = self._find_statuses()
+        if kind in ("", "hashtags"):
+            found["hashtags"] = self._find_tags()
         return found
 
     def _resolve(self, own_page: re.Match[str]) -> dict[str, list[Any]]:

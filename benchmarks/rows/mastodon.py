@@ -1,0 +1,31 @@
+"""The home timeline through Mastodon's API, against the same through Roost's own."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Final
+
+from benchmarks.client import HOME, Call, expect, full_page
+from benchmarks.load import Load, rates
+from benchmarks.report import RATE, Figure
+from benchmarks.rows.reading import home_load
+from benchmarks.stacks import READERS, Bench
+
+TARGET: Final = 0.7
+
+
+def home(bench: Bench) -> Iterator[Figure]:
+    large = bench.large
+    client = large.client()
+
+    def check(call: Call, body: bytes) -> None:
+        ours = full_page(client.send(replace(call, path=HOME)).body)
+        same = [int(status["id"]) for status in json.loads(body)] == [each["id"] for each in ours]
+        expect(same, "the two APIs give different home timelines")
+
+    own = home_load(large)
+    calls = [large.get("/api/v1/timelines/home", reader) for reader in READERS]
+    own_rate, rate = rates([own, Load.checked(large.port, calls, check)], bench.seconds)
+    detail = f"{rate:,.0f} against {own_rate:,.0f} {RATE}"
+    what = "home timeline, Mastodon's API"
+    yield Figure(what, rate / own_rate, "x our own", at_least=TARGET, detail=detail)
