@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models.functions import Now
 
-from apps.core import redis
+from apps.core import cache, redis
 from apps.core.celery import app
 from apps.core.counters import ALL_COUNTERS
 from apps.core.models import Job, Site
@@ -27,6 +27,8 @@ def empty_the_site():
         cursor.execute(f"BEGIN; SET LOCAL session_replication_role = replica; {deletes} COMMIT")
     Site.objects.create()
     redis.breaker.cache_clear()
+    cache._memory.clear()
+    cache._memory.used_until = 0
     redis.client(settings.REDIS_URL).flushdb()
 
 

@@ -1,5 +1,6 @@
 """The cache, which backs the rate limits."""
 
+import time
 from collections.abc import Callable
 from typing import Any, Final
 
@@ -12,34 +13,53 @@ from apps.core.redis import RedisUnavailable, breaker
 # allauth holds a lock for a millisecond, waits a second for one, and asks that it last ten. One
 # that Redis took just as it froze is never released, and would refuse sign-ins for all that time.
 LOCK_SECONDS: Final = 0.3
+MEMORY_SECONDS: Final = 2
 
-_local = LocMemCache("while-redis-is-down", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
+
+class _Memory(LocMemCache):
+    """Stands in for Redis until `used_until`."""
+
+    used_until = 0.0
+
+
+_memory = _Memory("while-redis-is-down", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
 
 
 def _resilient(method: str) -> Callable[..., Any]:
     def call(self: RedisCache, *args: Any, **kwargs: Any) -> Any:
-        try:
-            return breaker(self._server).call(getattr(RedisCache, method), self, *args, **kwargs)
-        except RedisUnavailable:
-            return getattr(_local, method)(*args, **kwargs)
+        if time.monotonic() >= _memory.used_until:
+            try:
+                return breaker(self._server).call(
+                    getattr(RedisCache, method), self, *args, **kwargs
+                )
+            except RedisUnavailable:
+                # A full Redis refuses only writes. Reads must go where the writes went.
+                _memory.used_until = time.monotonic() + MEMORY_SECONDS
+        return getattr(_memory, method)(*args, **kwargs)
 
     return call
 
 
 class ResilientCache(RedisCache):  # type: ignore[misc]
-    """django-redis, and this process's memory while Redis is down.
+    """django-redis, and this process's memory while Redis is down or full.
 
     Ignoring errors would either lift every limit or, as allauth takes a cache lock to count,
     refuse every sign-in. This way the limits hold, though for each process on its own.
     """
 
-    _add = _resilient("add")
-    delete = _resilient("delete")
-    get = _resilient("get")
+    _resilient_add = _resilient("add")
+    _resilient_delete = _resilient("delete")
+    _resilient_get = _resilient("get")
     incr = _resilient("incr")
     set = _resilient("set")
 
     def add(self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, **options: Any) -> Any:
         if key.endswith(":lock"):
             timeout = LOCK_SECONDS
-        return self._add(key, value, timeout, **options)
+        return self._resilient_add(key, value, timeout, **options)
+
+    def get(self, key: str, default: Any = None, **options: Any) -> Any:
+        return self._resilient_get(key, _memory.get(key, default), **options)
+
+    def delete(self, key: str, **options: Any) -> Any:
+        return _memory.delete(key) | self._resilient_delete(key, **options)
