@@ -1,6 +1,8 @@
+import errno
+
 import pytest
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models.functions import Now
 
 from apps.core import outbox, redis
@@ -9,6 +11,11 @@ from apps.core.outbox import running, sending
 from tests.helpers import at_once, run_job, run_jobs
 
 ran = []
+ERRORS = {
+    "bug": ValueError("It went wrong."),
+    "refused": ConnectionRefusedError(),
+    "no route": OSError(errno.EHOSTUNREACH, "No route to host"),
+}
 
 
 @outbox.task("tests.note")
@@ -16,8 +23,12 @@ def note(word, then=None, fail=None):
     ran.append(word)
     if then:
         outbox.enqueue("tests.note", word=then)
-    if fail:
-        raise {"bug": ValueError, "network": ConnectionError}[fail]("It went wrong.")
+    if fail == "overtaken":
+        at_once(Job.objects.filter(arguments__word=word).delete)
+    elif fail == "too big":
+        connection.cursor().execute("SELECT repeat('x', 2000000000)")
+    elif fail:
+        raise ERRORS[fail]
 
 
 @pytest.fixture(autouse=True)
@@ -69,8 +80,24 @@ def test_a_failed_job_leaves_no_child_and_waits_before_its_next_try():
     assert "It went wrong." in Job.objects.get().error
 
 
-def test_a_job_that_keeps_failing_is_parked_until_it_is_retried():
-    outbox.enqueue("tests.note", word="a", fail="bug")
+def test_a_worker_that_was_overtaken_leaves_no_child():
+    outbox.enqueue("tests.note", word="a", then="b", fail="overtaken")
+    run_jobs()
+    assert ran == ["a"]
+
+
+def test_a_job_of_an_unknown_task_is_parked_and_holds_up_no_other():
+    for word in "ab":
+        outbox.enqueue("tests.note", word=word)
+    Job.objects.filter(arguments__word="a").update(task="tests.gone")
+    make_due()
+    outbox.resend_overdue()
+    assert (messages(), Job.objects.exclude(parked_at=None).get().task) == (3, "tests.gone")
+
+
+@pytest.mark.parametrize("fail", ["bug", "too big"])
+def test_a_job_that_keeps_failing_is_parked_until_it_is_retried(fail):
+    outbox.enqueue("tests.note", word="a", fail=fail)
     for _ in range(running.MAX_FAILURES + 3):
         make_due()
         run_jobs()
@@ -83,8 +110,9 @@ def test_a_job_that_keeps_failing_is_parked_until_it_is_retried():
     assert (ran[-1], Job.objects.count()) == ("mended", 0)
 
 
-def test_connection_errors_never_park_a_job_and_wait_15_seconds_at_most():
-    outbox.enqueue("tests.note", word="a", fail="network")
+@pytest.mark.parametrize("fail", ["refused", "no route"])
+def test_connection_errors_never_park_a_job_and_wait_15_seconds_at_most(fail):
+    outbox.enqueue("tests.note", word="a", fail=fail)
     for _ in range(running.MAX_FAILURES + 3):
         make_due()
         run_jobs()

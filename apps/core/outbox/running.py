@@ -5,6 +5,7 @@ import socket
 import traceback
 from collections.abc import Callable
 from datetime import timedelta
+from errno import EHOSTUNREACH, ENETUNREACH
 from smtplib import SMTPConnectError, SMTPServerDisconnected
 from typing import Any, Final, TypeVar
 
@@ -23,16 +24,16 @@ logger = logging.getLogger(__name__)
 MAX_FAILURES: Final = 9
 MAX_WAIT_FOR_CONNECTION_SECONDS: Final = 15
 
-# These say nothing about the job, so they never park it.
-CONNECTION_ERRORS: Final = (
+_LOST_CONNECTIONS: Final = (
     ConnectionError,
     TimeoutError,
     socket.gaierror,
     InterfaceError,
-    OperationalError,
     SMTPConnectError,
     SMTPServerDisconnected,
 )
+# PostgreSQL's classes for a lost connection, a conflict, a lack of resources and a shutdown.
+_PASSING_SQLSTATES: Final = ("08", "40", "53", "57")
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -87,9 +88,20 @@ def _on_a_sound_connection(work: Callable[[], None]) -> None:
     drop_dead_connection()
     try:
         work()
-    except CONNECTION_ERRORS as error:
+    except Exception as error:
+        if not _will_pass(error):
+            raise
         logger.warning("Will try again: %s", error)
         close_old_connections()
+
+
+def _will_pass(error: Exception) -> bool:
+    """Such an error says nothing about the job, and so never parks it."""
+    if isinstance(error, OperationalError):
+        sqlstate = getattr(error.__cause__, "sqlstate", None)
+        return not sqlstate or sqlstate.startswith(_PASSING_SQLSTATES)
+    unreachable = isinstance(error, OSError) and error.errno in (EHOSTUNREACH, ENETUNREACH)
+    return unreachable or isinstance(error, _LOST_CONNECTIONS)
 
 
 def _run(job_id: int, function: Callable[..., None], queue: Queue) -> None:
@@ -103,13 +115,17 @@ def _run(job_id: int, function: Callable[..., None], queue: Queue) -> None:
     try:
         with transaction.atomic():
             function(**arguments)
-            _FINISH.rows(id=job_id)
-    except CONNECTION_ERRORS as error:
-        wait = min(2 ** min(attempts, 10), MAX_WAIT_FOR_CONNECTION_SECONDS)
-        _postpone(job_id, wait, error=repr(error), failures=F("failures") - 1)
-    except Exception:
-        logger.exception("Job %s failed", job_id)
-        _postpone(job_id, 2**failures, error=traceback.format_exc())
+            # If the lease ran out and another worker finished first, only its work counts.
+            if not _FINISH.rows(id=job_id):
+                transaction.set_rollback(True)
+    except Exception as error:
+        if _will_pass(error):
+            logger.warning("Job %s will be tried again: %s", job_id, error)
+            wait = min(2 ** min(attempts, 10), MAX_WAIT_FOR_CONNECTION_SECONDS)
+            _postpone(job_id, wait, error=repr(error), failures=F("failures") - 1)
+        else:
+            logger.exception("Job %s failed", job_id)
+            _postpone(job_id, 2**failures, error=traceback.format_exc())
 
 
 def _postpone(job_id: int, seconds: int, **changes: Any) -> None:

@@ -63,7 +63,10 @@ def resend_overdue() -> None:
         waiting: Any = breaker(url).call(client(url).llen, settings.REDIS_PREFIX + queue.name)
         if waiting < BACKED_UP:
             for job_id, task in _TAKE_OVERDUE.rows(queue=queue.name):
-                _publish(job_id, task)
+                if task in QUEUE_OF_TASK:
+                    _publish(job_id, task)
+                else:
+                    Job.objects.filter(id=job_id).update(parked_at=Now(), error="No such task.")
 
 
 def retry_parked(jobs: QuerySet[Job]) -> int:
