@@ -51,6 +51,9 @@ class Comment(Post):
             models.Index(
                 name="replies", fields=["parent", "id"], condition=Q(parent__isnull=False)
             ),
+            models.Index(
+                name="hidden", fields=["tweet", "id"], condition=Q(hidden_at__isnull=False)
+            ),
             models.Index(name="answers", fields=["reply_to"], condition=Q(reply_to__isnull=False)),
         ]
 

@@ -36,7 +36,7 @@ _NEW = _older(_TOP_LEVEL, placeholders=True)
 _OLD = _newer(_TOP_LEVEL, placeholders=True)
 _LATER_REPLIES = _newer("comment.parent_id = $of")
 _EARLIER_REPLIES = _older("comment.parent_id = $of")
-_HIDDEN = _older("comment.tweet_id = $of", hidden=True)
+_HIDDEN = _older("comment.tweet_id = $of AND comment.hidden_at IS NOT NULL", hidden=True)
 _BY_AUTHOR = _older(f"comment.author_id = $of AND {may_see_thread('comment.tweet_id')}")
 
 _BY_ID = comments_where(

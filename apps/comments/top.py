@@ -7,9 +7,13 @@ come all the others, from Postgres, by keyset on (score, id).
 
 import struct
 from contextlib import suppress
+from functools import cache
 from typing import Final
 
-from django.core import signing
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
@@ -71,13 +75,13 @@ class _Cursor(Struct):
     def encode(self, tweet_id: int) -> str:
         numbers = (self.done, self.score, self.id, *self.fixed)
         packed = struct.pack(f">{len(numbers)}Q", *numbers)
-        return _signer(tweet_id).sign(signing.b64_encode(packed).decode())
+        return urlsafe_base64_encode(_cipher().encrypt(packed, [b"%d" % tweet_id]))
 
     @classmethod
     def decode(cls, cursor: str, tweet_id: int) -> "_Cursor":
         try:
-            packed = signing.b64_decode(_signer(tweet_id).unsign(cursor).encode())
-        except signing.BadSignature:
+            packed = _cipher().decrypt(urlsafe_base64_decode(cursor), [b"%d" % tweet_id])
+        except (InvalidTag, ValueError):
             raise Invalid("cursor", _("This is not a cursor of this list.")) from None
         done, score, id_, *fixed = struct.unpack(f">{len(packed) // 8}Q", packed)
         return cls(fixed, done, score, id_)
@@ -112,5 +116,7 @@ def _best(tweet_id: int) -> list[int]:
     return [id_ for id_, _score in ranking[:FIXED_ORDER]]
 
 
-def _signer(tweet_id: int) -> signing.Signer:
-    return signing.Signer(salt=f"roost.top.{tweet_id}", sep=".")
+@cache
+def _cipher() -> AESSIV:
+    """A cursor is encrypted, as it also lists comments that its reader may not see."""
+    return AESSIV(salted_hmac("roost.top", "cursor", algorithm="sha256").digest())

@@ -1,6 +1,7 @@
 from typing import Final
 
 from apps.accounts.viewers import MOST_UNDELIVERED, Viewer
+from apps.core import metrics
 from apps.core.paging import FIRST_PAGE, Page, PageRequest
 from apps.core.redis import RedisUnavailable
 from apps.core.sql import int_array
@@ -17,7 +18,11 @@ _FROM_POSTGRES = Feed(sources.FROM_POSTGRES, without_muted=True)
 
 def home_timeline(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[TweetCard]:
     """The tweets and retweets of the viewer and of those they follow, newest first."""
-    return fill_page(page, lambda before, count: _batch(viewer, before, page.since_id, count))
+
+    def fetch(before: int, count: int) -> Batch:
+        return _batch(viewer, before, page.since_id, count, sift=before != page.before)
+
+    return fill_page(page, fetch)
 
 
 def count_newer(*, viewer: Viewer, since_id: int) -> int:
@@ -26,12 +31,13 @@ def count_newer(*, viewer: Viewer, since_id: int) -> int:
     return len(home_timeline(viewer=viewer, page=page).results)
 
 
-def _batch(viewer: Viewer, before: int, since: int, count: int) -> Batch:
+def _batch(viewer: Viewer, before: int, since: int, count: int, *, sift: bool) -> Batch:
     found = _list_slice(viewer, before, count)
     if found is not None:
         entries = [entry for entry in found.entries if entry[0] > since]
         # Unless the list fills the batch or reaches the end, older tweets could be missing from it.
         if len(entries) == count or found.floor <= since:
+            metrics.TIMELINE_HITS.inc()
             return _FROM_LIST.batch(
                 viewer,
                 ids=int_array([id_ for id_, _ in entries]),
@@ -40,9 +46,13 @@ def _batch(viewer: Viewer, before: int, since: int, count: int) -> Batch:
                 before=before,
                 oldest=entries[-1][0] if len(entries) == count else since,
                 count=count,
+                sift=sift,
             )
+    metrics.TIMELINE_FALLBACKS.inc()
     sample = sources.sample_size(count, viewer.following_count)
-    return _FROM_POSTGRES.batch(viewer, before=before, since=since, count=count, sample=sample)
+    return _FROM_POSTGRES.batch(
+        viewer, before=before, since=since, count=count, sample=sample, sift=sift
+    )
 
 
 def _list_slice(viewer: Viewer, before: int, count: int) -> store.Slice | None:
@@ -52,6 +62,7 @@ def _list_slice(viewer: Viewer, before: int, count: int) -> store.Slice | None:
     try:
         found = store.read(viewer, before=before, count=count)
         if found is None:
+            metrics.TIMELINE_REBUILDS.inc()
             services.rebuild(reader=viewer)
             return store.read(viewer, before=before, count=count)
     except RedisUnavailable:

@@ -2,15 +2,21 @@
 
 from typing import Final
 
-from apps.follows.rules import follows
+from apps.core.sql import exists
+from apps.follows.rules import follows, may_meet, mutes
 
-_FOLLOWED = "SELECT target_id FROM follows_follow WHERE source_id = $viewer"
+_FOLLOWED = "SELECT target_id FROM follows_follow followed WHERE source_id = $viewer"
 _CELEBRITIES = "ARRAY(SELECT id FROM accounts_user WHERE is_celebrity)"
+
+# Once a batch has fallen short, `$sift` passes over whole senders whom the loader would hide one
+# tweet at a time. It is not worth its probes before that.
+_MAY_MEET = exists(f"accounts_user sender WHERE id = followed.target_id AND {may_meet('sender')}")
+_SIFTED = f"{_FOLLOWED} AND (NOT $sift OR NOT {mutes('followed.target_id')} AND {_MAY_MEET})"
 
 # Those whose tweets are pushed to the reader's list, and those who are merged in on reading.
 PUSHED_SENDERS: Final = f"{_FOLLOWED} AND target_id <> ALL ({_CELEBRITIES})"
-PULLED_SENDERS: Final = f"{_FOLLOWED} AND target_id = ANY ({_CELEBRITIES}) UNION ALL SELECT $viewer"
-ALL_SENDERS: Final = f"{_FOLLOWED} UNION ALL SELECT $viewer"
+PULLED_SENDERS: Final = f"{_SIFTED} AND target_id = ANY ({_CELEBRITIES}) UNION ALL SELECT $viewer"
+ALL_SENDERS: Final = f"{_SIFTED} UNION ALL SELECT $viewer"
 
 
 def _newest_of_each(senders: str, *, above: str, count: str) -> str:

@@ -171,3 +171,13 @@ def test_the_author_cannot_open_a_moderators_lock(ana, tweet_id):
     services.set_thread_rules(actor=ana, tweet_id=tweet_id, locked=False)
     with pytest.raises(Forbidden, match="moderator has locked"):
         CommentFactory(actor=ana, tweet_id=tweet_id)
+
+
+def test_a_ranking_keeps_only_its_best(ana, tweet_id, monkeypatch):
+    monkeypatch.setattr(store, "RANKING_SIZE", 3)
+    oldest, *others = CommentFactory.create_batch(5, tweet_id=tweet_id)
+    thread(ana, tweet_id)
+    services.like_comment(actor=ana, comment_id=oldest)
+    best_first = [oldest, *reversed(others)]
+    assert store.best(tweet_id, 10) == best_first[:3]
+    assert all_ids(selectors.thread, viewer=ana, tweet_id=tweet_id, limit=2) == best_first

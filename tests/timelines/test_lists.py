@@ -9,6 +9,7 @@ from apps.core.models import Job
 from apps.follows.services import follow, mute, unfollow
 from apps.timelines import selectors, services, store
 from apps.timelines.selectors import count_newer, home_timeline
+from apps.tweets.models import Tweet
 from tests.factories import TweetFactory, fresh
 from tests.helpers import all_ids, run_job, run_jobs
 
@@ -110,3 +111,14 @@ def test_the_epoch_moves_only_when_redis_has_changed(reader, monkeypatch):
     monkeypatch.setattr(store, "replication_id", lambda: "another")
     services.notice_lost_writes()
     assert listed(reader) is None
+
+
+def test_a_muted_history_is_not_read_through(reader, ben, settings, django_assert_max_num_queries):
+    settings.ROOST_TIMELINE_LENGTH = 5
+    own = TweetFactory(actor=reader)
+    Tweet.objects.bulk_create(Tweet(author_id=ben.id) for _ in range(3000))
+    mute(actor=reader, user_id=ben.id)
+    store.drop_all()
+    viewer = fresh(reader)
+    with django_assert_max_num_queries(3):
+        assert all_ids(home_timeline, viewer=viewer) == [own]
