@@ -12,8 +12,8 @@ DEFAULT_SITE_NAME: Final = "Roost"
 
 class SignUps(models.TextChoices):
     OPEN = "open", _("Anyone can join")
-    APPROVAL = "approval", _("People apply, and a moderator approves them")
-    INVITATION = "invitation", _("Only people with an invitation can join")
+    APPROVAL = "approval", _("By a moderator’s approval")
+    INVITATION = "invitation", _("By invitation only")
     CLOSED = "closed", _("Nobody can join")
 
 

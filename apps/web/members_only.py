@@ -26,7 +26,7 @@ OPEN_PATHS: Final = (
     r"/admin/.*",  # It has a stricter door of its own.
     r"/(healthz|readyz)",
     r"/(favicon\.ico|manifest\.webmanifest)",
-    r"/(avatars|banners)/\d+\.svg",  # Drawn from the number alone.
+    r"/(avatars|banners)/\d+\.(svg|png)",  # Drawn from the number alone.
     r"/api/(site|schema|docs)/",
     # What an app needs before its member has signed in.
     r"/oauth/.*",

@@ -9,8 +9,8 @@ from django.conf import settings as product
 from apps.accounts import limits
 from apps.accounts.models import User
 from apps.accounts.services import tokens
-from apps.core import cache, redis
 from apps.core import limits as core_limits
+from apps.core import redis
 from apps.core.errors import RateLimited
 from apps.tweets.services.posts import POSTS
 from tests.api.client import Api
@@ -24,7 +24,6 @@ def one_window(monkeypatch):
     """No window ends during a test, and no allowance is left in hand from another."""
     monkeypatch.setattr(core_limits, "time", SimpleNamespace(time=lambda: 0))
     limits._per_address.cache_clear()
-    cache._local.clear()
     yield
     limits._per_address.cache_clear()
 

@@ -97,11 +97,11 @@ def private(ana):
     ]
 
 
-def test_nothing_is_readable_signed_out(browse, private):
+def test_nothing_is_readable_signed_out(browse, private, ben):
     def read(path, **headers):
         return browse().get(path, {"q": "birds"}, headers=headers)
 
-    telling = [path for path in private if SECRET in read(path).text]
+    telling = [path for path in private if SECRET.encode() in read(path).getvalue()]
     assert len(telling) > 15
     update_site(members_only=True)
     for path in telling:
@@ -111,6 +111,7 @@ def test_nothing_is_readable_signed_out(browse, private):
             assert SECRET not in response.text
     answered = {path for path in [*private, "/healthz"] if read(path).status_code == 200}
     assert {"/about", "/api/site/", "/accounts/login/", "/accounts/signup/", "/healthz"} <= answered
+    assert browse().get(Api(ben).get("v1/accounts/verify_credentials")["avatar"]).status_code == 200
     doors = "/accounts/ /invite/ /oauth/ /.well-known/ /avatars/ /banners/ /about /manifest"
     facts = "/healthz /readyz /api/site/ /api/schema/ /api/docs/ /api/v1/instance /api/v2/instance"
     assert [

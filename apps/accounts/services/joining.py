@@ -32,7 +32,7 @@ REFUSAL_KEPT: Final = timedelta(days=30)
 @transaction.atomic
 def join(*, user: User, invitation: str = "", reason: str = "") -> None:
     """Save a newcomer, if the site lets them in or lets them apply."""
-    way = get_site().sign_ups
+    way = SignUps(get_site().sign_ups)
     if way == SignUps.CLOSED:
         raise Forbidden(_("This site is not taking new members."))
     claim_username(user.username)

@@ -41,8 +41,8 @@ class Migration(migrations.Migration):
             field=models.TextField(
                 choices=[
                     ("open", "Anyone can join"),
-                    ("approval", "People apply, and a moderator approves them"),
-                    ("invitation", "Only people with an invitation can join"),
+                    ("approval", "By a moderator’s approval"),
+                    ("invitation", "By invitation only"),
                     ("closed", "Nobody can join"),
                 ],
                 db_default="open",

@@ -176,9 +176,8 @@ class InvitationAdmin(DeskAdmin):
             return pills(("bad", _("Used up")))
         if row.expires_at and row.expires_at <= timezone.now():
             return pills(("bad", _("Expired")))
-        return format_html(
-            '<a href="{0}">{0}</a>', settings.ROOST_LINK_URL + row.get_absolute_url()
-        )
+        site, path = settings.ROOST_LINK_URL, row.get_absolute_url()
+        return format_html('<a href="{0}{1}">{0}<wbr>{1}</a>', site, path)
 
     @admin.display(description=_("uses"))
     def used(self, row: Invitation) -> str:
