@@ -8,6 +8,7 @@ from django.dispatch import receiver
 
 from apps.comments.models import Comment
 from apps.comments.signals import comment_posted
+from apps.moderation import bulk_receivers  # noqa: F401
 from apps.moderation.rights import MODERATOR_GROUP, PERMISSION
 from apps.moderation.services.filtering import screen
 from apps.tweets.models import Tweet

@@ -1,7 +1,12 @@
+from datetime import timedelta
+
+from django.utils import timezone
 from msgspec import structs
 
 from apps.transfer import selectors, services
+from apps.transfer.models import Departure
 from apps.tweets.selectors import user_timeline
+from tests.factories import PASSWORD
 from tests.helpers import pages, run_jobs
 
 
@@ -26,3 +31,17 @@ def tweets_of(member):
     """Oldest first."""
     found = pages(user_timeline, viewer=member, user_id=member.id, limit=100)
     return [card for page in found for card in page][::-1]
+
+
+def leave(viewer):
+    services.request_deletion(actor=viewer, password=PASSWORD)
+
+
+def a_month_passes():
+    Departure.objects.update(erase_at=timezone.now() - timedelta(seconds=1))
+
+
+def erase():
+    a_month_passes()
+    services.start_due_erasures()
+    run_jobs()

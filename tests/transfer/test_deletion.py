@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 from allauth.account.models import EmailAddress
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.apps import apps
 from django.utils import timezone
 
@@ -28,21 +30,7 @@ from tests.factories import PASSWORD, fresh, member
 from tests.helpers import run_jobs, wrong_counts
 from tests.media import picture
 from tests.transfer.archives import archive, many_tweets
-from tests.transfer.helpers import imported, previewed
-
-
-def leave(viewer):
-    services.request_deletion(actor=viewer, password=PASSWORD)
-
-
-def a_month_passes():
-    Departure.objects.update(erase_at=timezone.now() - timedelta(seconds=1))
-
-
-def erase():
-    a_month_passes()
-    services.start_due_erasures()
-    run_jobs()
+from tests.transfer.helpers import a_month_passes, erase, imported, leave, previewed
 
 
 def sign_in(browse, password=PASSWORD):
@@ -78,6 +66,18 @@ def test_it_takes_the_password_hides_at_once_and_signing_in_undoes_it(ana, brows
     erase()
     assert tweets_by_id(viewer=ANONYMOUS, ids=[tweet])[tweet].text == "Hello"
     assert elsewhere.get("/settings/export/").status_code == 302
+
+
+def test_the_password_alone_does_not_recover_an_account_with_a_second_factor(ana, browse):
+    user = User.objects.get(id=ana.id)
+    TOTP.activate(user, generate_totp_secret())
+    code = RecoveryCodes.activate(user).get_unused_codes()[0]
+    leave(ana)
+    client = browse()
+    challenge = client.post("/accounts/login/", {"login": "ana", "password": PASSWORD}).url
+    assert not is_active(ana)
+    client.post(challenge, {"code": code})
+    assert (is_active(ana), client.get("/settings/export/").status_code) == (True, 200)
 
 
 def test_after_thirty_days_signing_in_no_longer_works(ana, browse):
@@ -119,6 +119,7 @@ def test_erasure_leaves_nothing_but_placeholders_and_right_counts(
     accounts.update_profile(actor=ana, display_name="Ana A", bio="Secret", link="example.org")
     accounts.set_avatar(actor=ana, file=picture())
     accounts.create_token(actor=ana, name="Bot", can_write=True)
+    TOTP.activate(User.objects.get(id=ana.id), generate_totp_secret())
     EmailAddress.objects.create(user_id=ana.id, email="ana@example.org")
     for other in (ben, cai):
         follows.follow(actor=other, user_id=ana.id)

@@ -123,6 +123,7 @@ def test_edits_long_posts_videos_and_faulty_items(ana):
         tweet(1, "Tpyo", versions=[1, 3]),
         tweet(3, "Typo", versions=[1, 3]),
         tweet(4, "A long story begins, and it… https://t.co/more"),
+        tweet(14, "A long story", at=START + timedelta(minutes=4)),
         tweet(5, "Watch", media=["v.mp4"]),
         tweet(6, "", media=["v.mp4"]),
         tweet(7, "Of the first version", answers=1),
@@ -138,10 +139,10 @@ def test_edits_long_posts_videos_and_faulty_items(ana):
     ]
     run = imported(ana, archive(items, notes=[note], photos={"13-broken.png": PNG[:40]}))
     expanded = whole.replace("https://t.co/n", "https://example.org/n")
-    assert texts(ana) == ["Typo", expanded, "Watch", "Lost"]
+    assert texts(ana) == ["Typo", expanded, "A long story", "Watch", "Lost"]
     assert tweets_of(ana)[0].comment_count == 1
     assert counts(run.report) == {
-        "tweets": 4, "comments": 1, "old_versions": 1, "videos": 2, "empty": 1,
+        "tweets": 5, "comments": 1, "old_versions": 1, "videos": 2, "empty": 1,
         "impossible_dates": 2, "unreadable": 5, "photos_unreadable": 2, "already_here": 1,
     }  # fmt: skip
 

@@ -15,6 +15,8 @@ from apps.transfer.models import Origin
 
 # A long post's tweet and its whole text agree for far longer than this.
 COMPARED_CHARACTERS: Final = 40
+# A long post is cut near 280, where each Chinese or Japanese character counts as two.
+SHORTEST_CUT: Final = 120
 # Over all the links of one post, once expanded.
 MAX_LINK_CHARACTERS: Final = 100_000
 
@@ -141,6 +143,8 @@ class XArchive:
 
 def whole_text(text: str, notes: Iterable[str]) -> str:
     """The note that continues this text, among those of the same moment; or else the text."""
+    if "…" not in text and len(text) < SHORTEST_CUT:
+        return text  # A thread's posts share their second, and may start alike.
     start = _start(text).partition("…")[0]
     return next((note for note in notes if start and _start(note).startswith(start)), text)
 

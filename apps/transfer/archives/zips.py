@@ -95,7 +95,7 @@ def opened(file: IO[bytes]) -> Iterator[Zip]:
     check_size(file.seek(0, SEEK_END))
     bounded = _Bounded(file)
     try:
-        zip_file = ZipFile(bounded)  # type: ignore[call-overload]
+        zip_file = ZipFile(bounded)
     except _DAMAGE as error:
         file.seek(0)
         if file.read(2) == b"PK":

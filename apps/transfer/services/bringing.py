@@ -21,7 +21,7 @@ from apps.transfer import files
 from apps.transfer.archives.x import whole_text
 from apps.transfer.cards import Tally
 from apps.transfer.models import Import, ImportedPost, StagedNote, StagedPost
-from apps.transfer.services import dating, staging
+from apps.transfer.services import dating, staging, uploads
 from apps.tweets.models import Image
 from apps.tweets.services import bulk as tweets
 
@@ -142,22 +142,25 @@ def _parse(batch: Sequence[_Staged], tally: Tally) -> dict[int, ParsedText]:
 def _store_photos(run: Import, posts: Sequence[_Staged], tally: Tally) -> dict[int, list[Image]]:
     """The files of a tweet that is then refused have no row, so the storage's sweep takes them."""
     wanted = [
-        (post.id, *photo) for post in posts if not post.answers for photo in post.photos or ()
+        (post.id, name, alt)
+        for post in posts
+        if not post.answers
+        for name, alt in post.photos or ()
     ]
     stored = defaultdict(list)
     if wanted:
         shelf = tweets.ImageShelf(run.user_id)
-        with staging.archive_of(run) as archive:
-            for id_, name, alt in wanted:
-                try:
-                    image = shelf.put(archive.zip.read(name, limit=MAX_IMAGE_BYTES), alt=alt)
-                except Invalid:
-                    tally.photos_unreadable += 1
-                    continue
-                if image:
-                    stored[id_].append(image)
-                else:
-                    tally.photos_over_quota += 1
+        archive = uploads.archive_of(run)
+        for id_, name, alt in wanted:
+            try:
+                image = shelf.put(archive.zip.read(name, limit=MAX_IMAGE_BYTES), alt=alt)
+            except Invalid:
+                tally.photos_unreadable += 1
+                continue
+            if image:
+                stored[id_].append(image)
+            else:
+                tally.photos_over_quota += 1
     return stored
 
 

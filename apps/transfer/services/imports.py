@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core import outbox
 from apps.core.bulk import Sweep
-from apps.core.errors import Conflict, DomainError, NotFound
+from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.core.limits import Limit
 from apps.timelines.bulk import outdate_followers
 from apps.transfer import files
@@ -29,7 +29,7 @@ from apps.transfer.models import (
     StagedPost,
     State,
 )
-from apps.transfer.services import bringing, erasing, staging
+from apps.transfer.services import bringing, erasing, staging, uploads
 
 # Every look at the upload form counts too. A refused file is the usual reason to try again.
 ATTEMPTS: Final = Limit("import-attempt", 300, seconds=3600)
@@ -105,7 +105,7 @@ def advance(*, import_id: int) -> bool:
     try:
         with transaction.atomic():
             _STEPS[run.state](run)
-    except DomainError as error:
+    except (Invalid, Forbidden, files.DiskFull) as error:  # An outage is left to the next try.
         run.refresh_from_db()
         run.error = error.message
         _settle_as(run, State.FAILED)
@@ -114,6 +114,7 @@ def advance(*, import_id: int) -> bool:
 
 
 def expire_uploads() -> None:
+    uploads.close_idle()
     waiting = Import.objects.filter(state__in=[State.READING, State.READY])
     with transaction.atomic():
         abandoned = waiting.filter(created_at__lt=timezone.now() - UPLOAD_LIFETIME)
@@ -158,6 +159,7 @@ def _undo(run: Import) -> None:
 
 def _settle(run: Import) -> None:
     # An earlier transaction decided that the file is of no more use.
+    uploads.close(run.file)
     files.remove(run.file)
     run.file = ""
     if sweep_staged(run.id):

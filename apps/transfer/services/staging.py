@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Final
@@ -17,11 +16,10 @@ from apps.comments.models import Comment
 from apps.core.bulk import copy_rows
 from apps.core.errors import Invalid
 from apps.core.sql import Statement, int_array
-from apps.transfer import files
-from apps.transfer.archives import open_archive
-from apps.transfer.archives.posts import Archive, Entry, Note, Post, entries
+from apps.transfer.archives.posts import Entry, Note, Post, entries
 from apps.transfer.cards import Tally
 from apps.transfer.models import Import, Origin, StagedNote, StagedPost
+from apps.transfer.services import uploads
 from apps.tweets.models import MAX_IMAGES, Tweet
 
 # Planning holds every id in memory.
@@ -54,27 +52,17 @@ _REPOINT = Statement("""
 """)
 
 
-@contextmanager
-def archive_of(run: Import) -> Iterator[Archive]:
-    try:
-        file = files.open_file(run.file)
-    except FileNotFoundError:
-        raise Invalid("file", _("The upload is no longer on this site. Upload it again.")) from None
-    with file, open_archive(file) as archive:
-        yield archive
-
-
 def stage_part(run: Import) -> None:
     """Read the next file of tweets. Retweets and faulty items are only counted."""
     tally = Tally(**run.preview)
     room = MAX_POSTS - _seen(run, tally)
-    with archive_of(run) as archive:
-        remaining = entries(archive, archive.parts[run.position])
-        while batch := list(islice(remaining, ENTRIES_A_COPY)):
-            if (room := room - len(batch)) < 0:
-                message = _("This archive has more than %(count)d posts, which is the limit.")
-                raise Invalid("file", message % {"count": MAX_POSTS})
-            _stage(run, batch, tally)
+    archive = uploads.archive_of(run)
+    remaining = entries(archive, archive.parts[run.position])
+    while batch := list(islice(remaining, ENTRIES_A_COPY)):
+        if (room := room - len(batch)) < 0:
+            message = _("This archive has more than %(count)d posts, which is the limit.")
+            raise Invalid("file", message % {"count": MAX_POSTS})
+        _stage(run, batch, tally)
     run.preview = structs.asdict(tally)
 
 
@@ -88,7 +76,8 @@ def plan(run: Import) -> int:
         here.update(known_posts(run, wanted[first : first + POSTS_A_LOOKUP]))
     # An answer to a post that stays out, but whose thread comes in, goes to another in its stead.
     stand_ins = {row[1]: row[3] for row in outline if row[3]}
-    dropped, repointed = [], {}
+    dropped = []
+    repointed: dict[int, int] = {}
     for id_, source_id, answers, replaced_by, has_text, photos in outline:
         parent = stand_ins.get(answers, answers)
         if replaced_by:
@@ -111,7 +100,7 @@ def plan(run: Import) -> int:
             else:
                 tally.tweets += 1
                 tally.photos += photos
-            if parent != answers:
+            if parent and parent != answers:
                 repointed[id_] = parent
             continue
         dropped.append(id_)
@@ -123,7 +112,8 @@ def plan(run: Import) -> int:
 
 def known_posts(run: Import, source_ids: Collection[int]) -> dict[int, int]:
     """Map those of an archive's ids that have come in before to the ids that they have here."""
-    known = dict(_IMPORTED.rows(user=run.user_id, origin=run.origin, ids=int_array(source_ids)))
+    rows = _IMPORTED.rows(user=run.user_id, origin=run.origin, ids=int_array(source_ids))
+    known: dict[int, int] = dict(rows)
     if run.origin == Origin.ROOST:  # It may be this very site's export.
         own = Q(id__in=source_ids, author_id=run.user_id)
         for posts in (Tweet.objects.filter(own), Comment.objects.filter(own)):

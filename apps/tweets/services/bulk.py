@@ -61,13 +61,16 @@ def old_html(parsed: text.ParsedText) -> str:
 
 
 def refused_ids(*, author_id: int, tweets: dict[int, str], comments: dict[int, str]) -> set[int]:
-    answers = old_posts_proposed.send(Tweet, author_id=author_id, tweets=tweets, comments=comments)
-    return {id_ for _receiver, ids in answers for id_ in ids}
+    return _ask(old_posts_proposed, author_id=author_id, tweets=tweets, comments=comments)
 
 
 def cited_ids(*, author_id: int, ids: Sequence[int]) -> set[int]:
-    answers = posts_vanishing.send(Tweet, author_id=author_id, ids=ids)
-    return {id_ for _receiver, cited in answers for id_ in cited}
+    return _ask(posts_vanishing, author_id=author_id, ids=ids)
+
+
+def _ask(signal: Signal, **arguments: object) -> set[int]:
+    answers: list[tuple[Any, Any]] = signal.send(Tweet, **arguments)
+    return {id_ for _receiver, ids in answers for id_ in ids}
 
 
 class ImageShelf:

@@ -44,7 +44,7 @@ class Command(BaseCommand):
             self.stdout.write(f"Imported {', '.join(brought(card.report))}.")
             for line in left_out(card.report):
                 self.stdout.write(f"Left out: {line}")
-        if card.state != State.DONE:
+        if card.state != "done":
             raise CommandError(card.error or "The import was called off.")
 
 
@@ -65,10 +65,10 @@ def _import(member: Viewer, path: Path, show: Callable[[ImportCard], None]) -> I
             raise CommandError(f"{path} is a pipe, and a zip can be read only from a file.")
         # What an earlier run left: an import that was started ends, and a preview is dropped.
         earlier = selectors.open_import(viewer=member)
-        if earlier and work(earlier.id).state == State.READY:
+        if earlier and work(earlier.id).state == "ready":
             services.undo_import(actor=member, import_id=earlier.id)
             work(earlier.id)
         card = work(services.upload_archive(actor=member, file=file))
-    if card.state == State.READY:
+    if card.state == "ready":
         services.start_import(actor=member, import_id=card.id)
     return work(card.id)
