@@ -19,6 +19,8 @@ class Endpoint(APIView):
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
     throttle_classes = [ReadLimit]
     public = False  # Whether it can be read without a token.
+    open_to_suspended = False
+    more_refusals: tuple[int, ...] = ()  # For the schema: statuses that it could not infer.
     visitor_limit: Limit | None = None  # For such reads, in place of the usual one.
 
     @property

@@ -42,7 +42,7 @@ _REFUSALS: Final = {
     401: "No token where one is needed, or a bad token.",
     403: "This token or this account may not do that.",
     404: "Missing, or hidden from you.",
-    409: "The Idempotency-Key was used for a different request.",
+    409: "The Idempotency-Key was used for a different request, or this cannot be done twice.",
     410: "What this Idempotency-Key created has been deleted.",
     413: "The body is too large.",
     415: "The body is neither JSON nor a form.",
@@ -126,7 +126,7 @@ class StructSchema(AutoSchema):
         return (getdoc(self._handler) or "").partition(". ")
 
     def _refusals(self) -> list[int]:
-        statuses = [400, 401, 403, 429, 503]
+        statuses = [400, 401, 403, 429, 503, *getattr(self.view, "more_refusals", ())]
         if "{" in self.path:
             statuses += [404]
         if self.get_request_serializer():

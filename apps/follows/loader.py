@@ -1,5 +1,6 @@
 """The one way from members' ids to their cards."""
 
+from functools import partial
 from typing import Any
 
 from msgspec.structs import astuple
@@ -16,11 +17,13 @@ class People:
     """A list of members.
 
     `source` is a query for `(position, id)`. The list runs from the highest position down,
-    and leaves out whoever the viewer may not meet, unless `even_hidden`.
+    and leaves out whoever the viewer may not meet, unless `even_hidden`: then a card holds the
+    member's names, and nothing else that they wrote or uploaded.
     """
 
     def __init__(self, source: str, *, even_hidden: bool = False) -> None:
         shown = "true" if even_hidden else rules.may_meet("author")
+        self.card = _bare_card if even_hidden else _card
         self.statement = Statement(f"""
             SELECT listed.position, card.*
             FROM ({source}) listed (position, id), LATERAL (
@@ -44,9 +47,8 @@ class People:
         rows = self.statement.rows(
             viewer=viewer.id, before=page.before, count=page.limit + 1, **parameters
         )
-        return cut_page(
-            rows, page.limit, card=lambda row: _card(viewer.origin, row), cursor=lambda row: row[0]
-        )
+        card = partial(self.card, viewer.origin)
+        return cut_page(rows, page.limit, card=card, cursor=lambda row: row[0])
 
 
 def _card(origin: str, row: Row) -> UserCard:
@@ -56,3 +58,8 @@ def _card(origin: str, row: Row) -> UserCard:
     banner_url = f"{origin}/media/{banner}" if banner else None
     fields: Row = (*astuple(author), url, bio, bio_html, link, banner_url, *row[10:])
     return UserCard(*fields)
+
+
+def _bare_card(origin: str, row: Row) -> UserCard:
+    avatar = bio = bio_html = link = banner = ""
+    return _card(origin, (*row[:4], avatar, row[5], bio, bio_html, link, banner, *row[10:]))

@@ -1,3 +1,6 @@
+from collections.abc import Collection
+from datetime import datetime
+
 from apps.accounts.viewers import Viewer
 from apps.core.errors import NotFound
 from apps.core.paging import FIRST_PAGE, Page, PageRequest
@@ -5,6 +8,7 @@ from apps.core.sql import Statement
 from apps.follows import rules
 from apps.follows.cards import UserCard
 from apps.follows.loader import People
+from apps.follows.models import Mute
 
 _ONE = People("SELECT 0, $member::bigint")
 _FOLLOWERS = People("SELECT id, source_id FROM follows_follow WHERE target_id = $member")
@@ -60,3 +64,9 @@ def blocks(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[UserCard]:
 
 def mutes(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[UserCard]:
     return _MUTES.page(viewer, page)
+
+
+def mute_ends(*, viewer: Viewer, user_ids: Collection[int]) -> dict[int, datetime | None]:
+    """When the viewer's mute of each of these members ends. None: never."""
+    muted = Mute.objects.filter(source_id=viewer.id, target_id__in=user_ids)
+    return dict(muted.values_list("target_id", "until"))

@@ -12,7 +12,7 @@ from msgspec import Struct
 from apps.accounts.viewers import Viewer
 from apps.core.errors import DomainError, Invalid, NotFound
 from apps.core.paging import parse_number
-from apps.tweets.models import MAX_IMAGES
+from apps.tweets.models import MAX_IMAGES, CommentPolicy
 from apps.tweets.services import describe_image, upload_image
 
 
@@ -28,6 +28,7 @@ class Draft(Struct):
     key: str | None  # The idempotency key.
     about_id: int | None  # The tweet that it quotes, or the comment that it answers.
     images: list[Attachment]
+    comment_policy: str
     error: str = ""
 
     @classmethod
@@ -45,10 +46,12 @@ class Draft(Struct):
             if f"remove-{id_}" not in form
         ]
         # Back brings up the same nonce, so the content is part of the key: an edit is a new post.
-        files = [(file.name, file.size) for _name, file in _files(request)]
-        content = (nonce, request.path, text, about_id, [image.id for image in images], files)
+        files = [(_digest(file), form.get(f"alt-{name}", "")) for name, file in _files(request)]
+        attached = [(image.id, image.alt) for image in images]
+        policy = form.get("comment_policy", CommentPolicy.EVERYONE.value)
+        content = (nonce, request.path, text, about_id, policy, attached, files)
         key = hashlib.sha256(ascii(content).encode()).hexdigest() if nonce else None
-        return cls(text, nonce, key, about_id, images)
+        return cls(text, nonce, key, about_id, images, policy)
 
     def store_images(self, request: HttpRequest, actor: Viewer) -> None:
         """Save descriptions, and take in the form's files. One bad file does not lose the rest."""
@@ -68,6 +71,15 @@ class Draft(Struct):
                 refusals.append(Invalid(error.field, f"{file.name}: {error.message}"))
         if refusals:
             raise refusals[0]
+
+
+def _digest(file: "UploadedFile[bytes]") -> str:
+    """Phones give every photo the same name, so only the content tells two apart."""
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    file.seek(0)
+    return digest.hexdigest()
 
 
 def _files(request: HttpRequest) -> list[tuple[str, "UploadedFile[bytes]"]]:

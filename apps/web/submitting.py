@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any
 
+from django.contrib import messages
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 
 from apps.core.errors import DomainError, Invalid, NotFound
+from apps.web.context import is_htmx
 
 
 @contextmanager
@@ -32,6 +34,14 @@ def render_form(
 ) -> HttpResponse:
     status = HTTPStatus.BAD_REQUEST if form.errors else HTTPStatus.OK
     return render(request, template, {"form": form, **context}, status=status)
+
+
+def done(request: HttpRequest, message: str, then: str) -> HttpResponse:
+    """Say so on the next page: the one at `then`, or under a dialog the same one, drawn anew."""
+    messages.success(request, message)
+    if is_htmx(request):
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    return HttpResponseRedirect(then)
 
 
 class Refuses:

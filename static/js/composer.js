@@ -6,9 +6,10 @@ import { each, on, store, viewerId } from "./dom.js";
 import { loadCounter } from "./length.js";
 
 const drafts = store("localStorage");
+const newNonce = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 each(".composer", (form) => {
-  const { text, nonce } = form.elements;
+  const { text, nonce, comment_policy: policy } = form.elements;
   const images = form.querySelector(".attachments");
   const notice = form.querySelector("[role=alert]");
   const key = `draft:${viewerId}:${form.dataset.draft}`;
@@ -20,17 +21,20 @@ each(".composer", (form) => {
     if (text.value || attached.length) {
       // With its nonce, a draft that was sent but never answered cannot be posted twice.
       const html = attached.map((image) => image.outerHTML).join("");
-      drafts.set(key, { text: text.value, nonce: nonce.value, images: html });
+      drafts.set(key, { text: text.value, nonce: nonce.value, images: html, policy: policy?.value });
     } else {
       drafts.remove(key);
     }
     count(form);
   }
 
+  // Back can bring a page from the cache, with a nonce that has been spent.
+  if (!text.defaultValue) nonce.value = newNonce();
   const saved = drafts.get(key);
   if (saved && !text.defaultValue) {
     text.value = saved.text;
     nonce.value = saved.nonce;
+    if (saved.policy) policy.value = saved.policy;
     if (images) images.innerHTML = saved.images;
   }
   if (text.value) count(form);
@@ -63,8 +67,9 @@ each(".composer", (form) => {
   form.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
     if (ctx.response.status >= 400) return;
     text.value = "";
+    if (policy) policy.selectedIndex = 0;
     images?.replaceChildren();
-    nonce.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    nonce.value = newNonce();
     changed();
   });
 });

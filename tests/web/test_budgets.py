@@ -19,8 +19,8 @@ BUDGETS = {
     "/@ana/comments": 6,
     "/@ana/followers": 6,
     "/@ana/following": 6,
-    "/@ana/{tweet}": 6,  # tweet, whether its thread may be read, comments, first replies
-    "/@ana/{tweet}?sort=new": 6,
+    "/@ana/{tweet}": 7,  # tweet, may its thread be read, comments, first replies, who may comment
+    "/@ana/{tweet}?sort=new": 7,
     "/comments/{root}": 5,  # comment, replies, tweet
     "/comments/{root}/replies": 6,
     "/tweets/{tweet}/likes": 5,

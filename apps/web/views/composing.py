@@ -9,7 +9,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from apps.comments.selectors import comments_by_id, get_comment
+from apps.comments.selectors import comments_by_id, get_comment, thread_rules
 from apps.comments.services import post_comment
 from apps.core.errors import Conflict, DomainError, Invalid, NotFound, RateLimited
 from apps.search.selectors import complete_people, complete_tags
@@ -47,19 +47,25 @@ def compose(request: HttpRequest) -> HttpResponse:
 def _post_tweet(request: HttpRequest, draft: Draft) -> HttpResponse:
     viewer = viewer_of(request)
     draft.store_images(request, viewer)
-    # A form with files that comes twice has uploaded them twice, so its key meets other image ids.
-    with suppress(Conflict):
+    try:
         tweet_id = post_tweet(
             actor=viewer,
             text=draft.text,
             quote_id=draft.about_id,
             image_ids=[image.id for image in draft.images],
+            comment_policy=draft.comment_policy,
             idempotency_key=draft.key,
         )
-        if is_htmx(request):
-            tweet = get_tweet(viewer=viewer, tweet_id=tweet_id)
-            return HttpResponse(render_macro(_CHANGES, "tweet_posted", tweet))
-    return HttpResponseRedirect("/")
+    except Conflict:
+        # The key covers the whole form. One that comes twice has uploaded its files twice, and so
+        # differs in their ids alone.
+        if is_htmx(request) or not request.FILES:
+            raise
+        return HttpResponseRedirect("/")
+    if not is_htmx(request):
+        return HttpResponseRedirect("/")
+    tweet = get_tweet(viewer=viewer, tweet_id=tweet_id)
+    return HttpResponse(render_macro(_CHANGES, "tweet_posted", tweet))
 
 
 @sign_in_required
@@ -84,7 +90,9 @@ def comment(request: HttpRequest, tweet_id: int) -> HttpResponse:
                 raise NotFound
             # Sent again, the draft becomes a comment on the tweet itself.
             parent = draft.about_id = None
-    return _form(request, "panels/comment.html", draft, refusal, tweet=tweet, parent=parent)
+    rules = thread_rules(viewer=viewer, tweet_id=tweet.id)
+    context = {"tweet": tweet, "parent": parent, "rules": rules}
+    return _form(request, "panels/comment.html", draft, refusal, **context)
 
 
 def _post_comment(request: HttpRequest, tweet_id: int, draft: Draft) -> HttpResponse:

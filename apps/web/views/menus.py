@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from apps.comments import services as comment_services
 from apps.comments.selectors import get_comment
+from apps.follows.selectors import get_user
 from apps.tweets import services as tweet_services
 from apps.tweets.selectors import get_original, pinned_tweet, tweets_by_id
 from apps.web.context import is_htmx, viewer_of
@@ -22,13 +23,19 @@ def tweet_menu(request: HttpRequest, tweet_id: int) -> HttpResponse:
     tweet = get_original(viewer=viewer, tweet_id=tweet_id)
     pinned = pinned_tweet(viewer=viewer, user_id=viewer.id)
     is_pinned = pinned is not None and pinned.id == tweet.id
-    return render(request, "panels/tweet_menu.html", {"post": tweet, "is_pinned": is_pinned})
+    author = get_user(viewer=viewer, user_id=tweet.author.id)
+    context = {"post": tweet, "is_pinned": is_pinned, "author": author}
+    return render(request, "panels/tweet_menu.html", context)
 
 
 @require_safe
 def comment_menu(request: HttpRequest, comment_id: int) -> HttpResponse:
-    comment = get_comment(viewer=viewer_of(request), comment_id=comment_id)
-    return render(request, "panels/comment_menu.html", {"post": comment})
+    viewer = viewer_of(request)
+    comment = get_comment(viewer=viewer, comment_id=comment_id)
+    author = comment.author and get_user(viewer=viewer, user_id=comment.author.id)
+    tweet = tweets_by_id(viewer=viewer, ids=[comment.tweet_id]).get(comment.tweet_id)
+    context = {"post": comment, "author": author, "tweet": tweet}
+    return render(request, "panels/comment_menu.html", context)
 
 
 @sign_in_required

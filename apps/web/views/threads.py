@@ -29,7 +29,10 @@ def thread(request: HttpRequest, tweet_id: int, username: str = "") -> HttpRespo
     if username and not tweet:
         # Every handle gets this same answer, so none is confirmed as the author's.
         return _moved(request, f"/tweets/{tweet_id}")
-    return render(request, "threads/thread.html", {"tweet": tweet, "page": page, "sort": sort})
+    could_comment = tweet and viewer.is_authenticated
+    rules = comments.thread_rules(viewer=viewer, tweet_id=tweet_id) if could_comment else None
+    context = {"tweet": tweet, "page": page, "sort": sort, "rules": rules}
+    return render(request, "threads/thread.html", context)
 
 
 @require_safe

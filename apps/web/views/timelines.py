@@ -4,13 +4,15 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from apps.core.paging import PageRequest, parse_number
+from apps.search.selectors import suggestions
 from apps.timelines.selectors import MOST_COUNTED, count_newer, home_timeline
 from apps.tweets import selectors
-from apps.web.context import viewer_of
+from apps.web.context import page_context, viewer_of
 from apps.web.decorators import sign_in_required
 from apps.web.jinja import render_macro
 
 LANDING_PAGE = PageRequest(limit=10)
+PEOPLE_FOR_A_NEWCOMER = 6
 
 
 @require_safe
@@ -20,19 +22,23 @@ def home(request: HttpRequest) -> HttpResponse:
         page = selectors.public_timeline(viewer=viewer, page=LANDING_PAGE)
         return render(request, "timelines/landing.html", {"page": page})
     page = home_timeline(viewer=viewer, page=PageRequest.from_query(request.GET))
-    return render(request, "timelines/home.html", {"page": page})
+    is_bare = not page.cursor and not (page.results and viewer.following_count)
+    people = suggestions(viewer=viewer, limit=PEOPLE_FOR_A_NEWCOMER) if is_bare else []
+    context = {"page": page, "is_bare": is_bare, "people": people}
+    return render(request, "timelines/home.html", context)
 
 
 @sign_in_required
 @require_safe
 def newer(request: HttpRequest) -> HttpResponse:
-    """The pill that counts new tweets, less the `shown` that the member has just posted."""
+    """The unread badge, and a pill for the tweets above `since_id` that are not `shown` yet."""
     shown = parse_number("shown", request.GET.get("shown", "0"))
-    since_id = parse_number("since_id", request.GET.get("since_id", ""))
-    count = count_newer(viewer=viewer_of(request), since_id=since_id)
-    return HttpResponse(
-        render_macro("macros/tweets.html", "pill", max(0, count - shown), count >= MOST_COUNTED)
-    )
+    count = 0
+    if "since_id" in request.GET:
+        since_id = parse_number("since_id", request.GET["since_id"])
+        count = count_newer(viewer=viewer_of(request), since_id=since_id)
+    news = (page_context(request)["unread"], max(0, count - shown), count >= MOST_COUNTED)
+    return HttpResponse(render_macro("macros/tweets.html", "news", *news))
 
 
 @require_safe

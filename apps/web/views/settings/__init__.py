@@ -1,5 +1,11 @@
 """/settings/. A new page takes a module here, and a line in templates/site/settings/base.html."""
 
-from apps.web.views.settings import credentials, profile, tokens
+from apps.web.views.settings import credentials, privacy, profile, standing, tokens
 
-urlpatterns = [*profile.urlpatterns, *credentials.urlpatterns, *tokens.urlpatterns]
+urlpatterns = [
+    *profile.urlpatterns,
+    *credentials.urlpatterns,
+    *tokens.urlpatterns,
+    *privacy.urlpatterns,
+    *standing.urlpatterns,
+]

@@ -1,0 +1,125 @@
+"""Keeping somebody at a distance, and answering their request to follow."""
+
+from datetime import timedelta
+from typing import Final
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path, reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from apps.accounts.viewers import ANONYMOUS
+from apps.core.errors import Invalid
+from apps.follows import services
+from apps.follows.cards import UserCard
+from apps.follows.selectors import get_user
+from apps.web.context import is_htmx, next_url, viewer_of
+from apps.web.decorators import sign_in_required
+from apps.web.jinja import render_macro
+from apps.web.submitting import done
+
+MUTE_TERMS: Final = {
+    "hour": (_("For an hour"), timedelta(hours=1)),
+    "day": (_("For a day"), timedelta(days=1)),
+    "week": (_("For a week"), timedelta(weeks=1)),
+    "month": (_("For 30 days"), timedelta(days=30)),
+    "": (_("Until I unmute them"), None),
+}
+
+
+@require_safe
+def menu(request: HttpRequest, user_id: int) -> HttpResponse:
+    user = get_user(viewer=viewer_of(request), user_id=user_id)
+    return render(request, "safety/person_menu.html", {"post": user})
+
+
+@sign_in_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def block(request: HttpRequest, user_id: int) -> HttpResponse:
+    viewer = viewer_of(request)
+    if request.method != "POST":
+        user = get_user(viewer=viewer, user_id=user_id)
+        return render(request, "safety/block.html", {"post": user})
+    services.block(actor=viewer, user_id=user_id)
+    user = get_user(viewer=ANONYMOUS, user_id=user_id)  # The block hides them from the viewer.
+    message = _("You blocked @%(name)s.") % {"name": user.username}
+    blocks = reverse("settings_blocks")
+    if not is_htmx(request):
+        return done(request, message, blocks)
+    if not _is_on_page_of(request, user):
+        return _sweep("main", user, message, blocks)
+    messages.success(request, message)
+    return HttpResponse(headers={"HX-Redirect": blocks})
+
+
+@sign_in_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def mute(request: HttpRequest, user_id: int) -> HttpResponse:
+    viewer = viewer_of(request)
+    user = get_user(viewer=viewer, user_id=user_id)
+    if request.method != "POST":
+        terms = [(key, label) for key, (label, _term) in MUTE_TERMS.items()]
+        return render(request, "safety/mute.html", {"post": user, "terms": terms})
+    chosen = request.POST.get("term", "")
+    if chosen not in MUTE_TERMS:
+        raise Invalid("term", _("Choose for how long."))
+    term = MUTE_TERMS[chosen][1]
+    services.mute(actor=viewer, user_id=user_id, until=timezone.now() + term if term else None)
+    message = _("You muted @%(name)s.") % {"name": user.username}
+    if is_htmx(request) and not _is_on_page_of(request, user):
+        return _sweep(".home", user, message, reverse("settings_mutes"))
+    return done(request, message, user.url)
+
+
+@sign_in_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def remove_follower(request: HttpRequest, user_id: int) -> HttpResponse:
+    viewer = viewer_of(request)
+    user = get_user(viewer=viewer, user_id=user_id)
+    if request.method != "POST":
+        return render(request, "safety/remove_follower.html", {"post": user})
+    services.remove_follower(actor=viewer, user_id=user_id)
+    message = _("@%(name)s no longer follows you.") % {"name": user.username}
+    return done(request, message, f"/@{viewer.username}/followers")
+
+
+_ONE_PRESS: Final = {
+    "unblock": (services.unblock, _("Unblocked.")),
+    "unmute": (services.unmute, _("Unmuted.")),
+    "approve": (services.approve_follower, _("The request was approved.")),
+    "decline": (services.remove_follower, _("The request was declined.")),
+}
+
+
+@sign_in_required
+@require_POST
+def one_press(request: HttpRequest, user_id: int, deed: str) -> HttpResponse:
+    """These name nobody in their answer, since the member may be hidden by now."""
+    service, message = _ONE_PRESS[deed]
+    service(actor=viewer_of(request), user_id=user_id)
+    return done(request, str(message), next_url(request))
+
+
+def _is_on_page_of(request: HttpRequest, user: UserCard) -> bool:
+    shown = request.headers.get("HX-Current-URL", "").partition("?")[0].partition("#")[0]
+    return f"{user.url}/".lower() in f"{shown}/".lower()
+
+
+def _sweep(within: str, user: UserCard, message: str, address: str) -> HttpResponse:
+    """Take the member's posts off the page, which keeps the reader's place in it."""
+    return HttpResponse(render_macro("safety/parts.html", "swept", within, user, message, address))
+
+
+urlpatterns = [
+    path("people/<row:user_id>/menu", menu, name="person_menu"),
+    path("people/<row:user_id>/block", block, name="block"),
+    path("people/<row:user_id>/mute", mute, name="mute"),
+    path("people/<row:user_id>/remove", remove_follower, name="remove_follower"),
+    *(
+        path(f"people/<row:user_id>/{deed}", one_press, {"deed": deed}, name=deed)
+        for deed in _ONE_PRESS
+    ),
+]

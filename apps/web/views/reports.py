@@ -1,0 +1,129 @@
+"""Reporting. What is reported is named by a handle or a link, which works across a block too."""
+
+from contextlib import suppress
+from typing import Final
+from urllib.parse import parse_qs, urlsplit
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import Resolver404, path, resolve
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_safe
+
+from apps.accounts.selectors import member_id, renamed_to
+from apps.accounts.usernames import USERNAME
+from apps.accounts.viewers import Viewer
+from apps.comments.cards import CommentCard
+from apps.comments.selectors import get_comment
+from apps.core.errors import Invalid, NotFound
+from apps.core.paging import PageRequest, parse_number
+from apps.moderation import selectors, services
+from apps.moderation.models import Category, Outcome
+from apps.moderation.notices import REPORTS_PATH
+from apps.moderation.reportable import reportable
+from apps.moderation.services.reports import MAX_REPORT_NOTE_LENGTH
+from apps.tweets.cards import TweetCard
+from apps.tweets.selectors import get_original
+from apps.web.account_forms import VERBATIM
+from apps.web.context import is_htmx, viewer_of
+from apps.web.decorators import sign_in_required
+from apps.web.jinja import render_macro
+from apps.web.submitting import done, refusals_on, render_form
+
+MAX_LINK_LENGTH: Final = 2000
+
+
+class ReportForm(forms.Form):
+    about = forms.CharField(
+        label=_("Who or what"),
+        help_text=_("An @username, or a link to a tweet or a comment. A block is no obstacle."),
+        max_length=MAX_LINK_LENGTH,
+        widget=forms.TextInput(VERBATIM),
+    )
+    category = forms.ChoiceField(label=_("What is wrong?"), choices=Category.choices)
+    note = forms.CharField(
+        label=_("Anything to add?"),
+        help_text=_("Optional, and up to %(count)d characters.")
+        % {"count": MAX_REPORT_NOTE_LENGTH},
+        required=False,
+        widget=forms.Textarea({"dir": "auto", "rows": 2}),
+    )
+
+
+@sign_in_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def report(request: HttpRequest) -> HttpResponse:
+    viewer = viewer_of(request)
+    form = ReportForm(request.POST or None, initial={"about": request.GET.get("about")})
+    if form.is_valid():
+        typed = form.cleaned_data
+        with refusals_on(form):
+            target = _target(request, typed["about"])
+            services.report(actor=viewer, category=typed["category"], note=typed["note"], **target)
+            thanks = str(_("Thank you. You will hear what the moderators decide."))
+            if is_htmx(request):
+                toast = render_macro("macros/changes.html", "toast", thanks, REPORTS_PATH)
+                return HttpResponse(toast)
+            return done(request, thanks, REPORTS_PATH)
+    if form.errors and is_htmx(request):
+        field, errors = next(iter(form.errors.items()))
+        raise Invalid(field, str(errors[0]))
+    post = None
+    with suppress(Invalid, NotFound):
+        post = _post(viewer, _target(request, request.GET.get("about", "")))
+    return render_form(request, "safety/report.html", form, post=post)
+
+
+def _target(request: HttpRequest, about: str) -> dict[str, int]:
+    """The argument that names it to `report`."""
+    try:
+        target = _named_by(request, about)
+        reportable(viewer=viewer_of(request), **target)
+    except (NotFound, Resolver404, ValueError):
+        message = _("No account, tweet or comment on this site was found by that name or link.")
+        raise Invalid("about", message) from None
+    return target
+
+
+def _named_by(request: HttpRequest, about: str) -> dict[str, int]:
+    handle = about.removeprefix("@")
+    link = urlsplit(f"/@{handle}" if USERNAME.match(handle) else about)
+    if link.netloc not in ("", request.get_host()):
+        raise NotFound
+    named = resolve(link.path).kwargs
+    for name in ("comment_id", "tweet_id"):
+        if name in named:
+            return {name: named[name]}
+    # A mention's link names its member by id, since the handle may have changed hands.
+    if ids := parse_qs(link.query).get("u"):
+        return {"user_id": parse_number("about", ids[0])}
+    username = named.get("username", "")
+    return {"user_id": renamed_to(username) or member_id(username)}
+
+
+def _post(viewer: Viewer, target: dict[str, int]) -> TweetCard | CommentCard | None:
+    """Its card, to show above the form. Across a block there is none."""
+    if "tweet_id" in target:
+        return get_original(viewer=viewer, tweet_id=target["tweet_id"])
+    if "comment_id" in target:
+        return get_comment(viewer=viewer, comment_id=target["comment_id"])
+    return None
+
+
+@sign_in_required
+@require_safe
+def my_reports(request: HttpRequest) -> HttpResponse:
+    page = selectors.my_reports(viewer=viewer_of(request), page=PageRequest.from_query(request.GET))
+    context = {
+        "page": page,
+        "categories": dict(Category.choices),
+        "outcomes": dict(Outcome.choices),
+    }
+    return render(request, "settings/reports.html", context)
+
+
+urlpatterns = [
+    path("report", report, name="report"),
+    path("settings/reports/", my_reports, name="settings_reports"),
+]

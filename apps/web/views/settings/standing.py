@@ -1,0 +1,52 @@
+"""What the moderators decided about a member, who can appeal each decision once."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_safe
+
+from apps.core.paging import PageRequest
+from apps.moderation import selectors, services
+from apps.moderation.models import MAX_NOTE_LENGTH
+from apps.moderation.notices import SANCTIONS_PATH
+from apps.web.context import viewer_of
+from apps.web.decorators import sign_in_required
+from apps.web.submitting import done, refusals_on, render_form
+
+
+class AppealForm(forms.Form):
+    text = forms.CharField(
+        label=_("Why should this be reversed?"),
+        help_text=_("You can appeal once, so say all that matters: up to %(count)d characters.")
+        % {"count": MAX_NOTE_LENGTH},
+        widget=forms.Textarea({"dir": "auto", "rows": 5}),
+    )
+
+
+@sign_in_required
+@require_safe
+def standing(request: HttpRequest) -> HttpResponse:
+    wanted = PageRequest.from_query(request.GET)
+    page = selectors.my_sanctions(viewer=viewer_of(request), page=wanted)
+    return render(request, "settings/standing.html", {"page": page})
+
+
+@sign_in_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def appeal(request: HttpRequest, sanction_id: int) -> HttpResponse:
+    viewer = viewer_of(request)
+    sanction = selectors.get_sanction(viewer=viewer, sanction_id=sanction_id)
+    form = AppealForm(request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            services.appeal(actor=viewer, sanction_id=sanction_id, text=form.cleaned_data["text"])
+            return done(request, str(_("Your appeal was sent.")), SANCTIONS_PATH)
+    return render_form(request, "settings/appeal.html", form, sanction=sanction)
+
+
+urlpatterns = [
+    path("settings/standing/", standing, name="settings_standing"),
+    path("settings/standing/<row:sanction_id>/appeal/", appeal, name="appeal"),
+]

@@ -1,0 +1,59 @@
+"""What an author decides about the comments under their tweet."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from apps.comments import selectors, services
+from apps.core.paging import PageRequest
+from apps.tweets.selectors import get_original
+from apps.web.context import next_url, viewer_of
+from apps.web.decorators import sign_in_required
+from apps.web.submitting import done
+
+
+@sign_in_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def rules(request: HttpRequest, tweet_id: int) -> HttpResponse:
+    viewer = viewer_of(request)
+    tweet = get_original(viewer=viewer, tweet_id=selectors.own_tweet_id(viewer, tweet_id))
+    current = selectors.thread_rules(viewer=viewer, tweet_id=tweet.id)
+    if request.method != "POST":
+        return render(request, "safety/thread_rules.html", {"post": tweet, "rules": current})
+    services.set_thread_rules(
+        actor=viewer,
+        tweet_id=tweet.id,
+        comment_policy=request.POST.get("comment_policy"),
+        # Under a moderator's lock the form does not offer the author's own.
+        locked=None if current.locked_by_moderator else "locked" in request.POST,
+    )
+    return done(request, _("Who can comment was saved."), tweet.url)
+
+
+@sign_in_required
+@require_safe
+def hidden(request: HttpRequest, tweet_id: int) -> HttpResponse:
+    viewer, wanted = viewer_of(request), PageRequest.from_query(request.GET)
+    page = selectors.hidden_comments(viewer=viewer, tweet_id=tweet_id, page=wanted)
+    return render(request, "safety/hidden.html", {"tweet_id": tweet_id, "page": page})
+
+
+@sign_in_required
+@require_POST
+def hide(request: HttpRequest, comment_id: int) -> HttpResponse:
+    hiding = request.POST.get("to") != "off"
+    services.set_comment_hidden(actor=viewer_of(request), comment_id=comment_id, hidden=hiding)
+    if hiding:
+        message = _("The comment is hidden. Your tweet’s menu lets you show it again.")
+    else:
+        message = _("The comment shows again.")
+    return done(request, message, next_url(request))
+
+
+urlpatterns = [
+    path("tweets/<row:tweet_id>/rules", rules, name="thread_rules"),
+    path("tweets/<row:tweet_id>/hidden", hidden, name="hidden_comments"),
+    path("comments/<row:comment_id>/hide", hide, name="hide_comment"),
+]
