@@ -7,6 +7,14 @@ const MARGIN = 8;
 
 const dialog = document.getElementById("dialog");
 const body = document.getElementById("dialog-body");
+// Where the keyboard carries on if the dialog deletes the post that it was opened from.
+let neighbours = [];
+
+function neighboursOf(link) {
+  const posts = [...document.querySelectorAll("main article.post")];
+  const index = posts.indexOf(link.closest("article.post"));
+  return index < 0 ? [] : [...posts.slice(index + 1), ...posts.slice(0, index).reverse()];
+}
 
 onPlainClick("a[data-dialog]", async (link, event) => {
   // These lead a visitor to signing in.
@@ -22,6 +30,7 @@ onPlainClick("a[data-dialog]", async (link, event) => {
 });
 
 function show(panel, link) {
+  if (!dialog.open) neighbours = neighboursOf(link);
   const anchor = link.dataset.dialog === "menu" && link.getBoundingClientRect();
   for (const fallback of panel.querySelectorAll("noscript")) fallback.remove();
   body.replaceChildren(panel);
@@ -41,7 +50,9 @@ dialog.addEventListener("close", () => dialog.open || body.replaceChildren());
 addEventListener("pagehide", () => dialog.close());
 
 // On the press, since a selection that is dragged out of the dialog also ends in a click there.
-dialog.addEventListener("mousedown", (event) => event.target === dialog && dialog.close());
+dialog.addEventListener("mousedown", ({ target, detail }) => {
+  if (target === dialog && detail < 2) dialog.close();
+});
 
 on("click", "dialog [data-close]", (button, event) => {
   event.preventDefault();
@@ -49,7 +60,11 @@ on("click", "dialog [data-close]", (button, event) => {
 });
 
 on("htmx:after:swap", "#dialog form", (form, { detail: { ctx } }) => {
-  if (ctx.response.status < 400) dialog.close();
+  if (ctx.response.status >= 400) return;
+  dialog.close();
+  if (document.activeElement.closest(".shell")) return;
+  const next = neighbours.find((post) => post.isConnected);
+  next?.querySelector(".who").focus({ preventScroll: true });
 });
 
 on("keydown", ".menu", (menu, event) => {

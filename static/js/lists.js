@@ -1,9 +1,8 @@
-// Timelines and threads: opening a card, Back to the same place, and the "new tweets" pill.
+// Timelines and threads: opening a card, loading more, and Back to the same place.
 
+import { cameBack } from "./changes.js";
 import { on, onPlainClick, store, viewerId } from "./dom.js";
-import { request } from "./requests.js";
 
-const POLL_MS = 30_000;
 const PLACES_KEPT = 5;
 
 const items = document.getElementById("items");
@@ -39,13 +38,18 @@ on("htmx:before:request", ".more:focus, .more-replies:focus", (link) => {
   document.addEventListener("htmx:finally:request", carryOn, { once: true });
 });
 
+// A page that failed to load is asked for again when the connection returns.
+addEventListener("online", () => {
+  const link = items?.querySelector("a.more");
+  if (link && link.getBoundingClientRect().top < innerHeight) link.click();
+});
+
 const places = () => session.get("places") ?? [];
 // What a member was reading goes when they sign out.
 if (places().some(({ address }) => !address.startsWith(`${viewerId}:`))) session.remove("places");
 
 // A browser that has not kept the page in memory would come Back to the first twenty items.
 if (items) {
-  const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   const place = cameBack && places().find(({ address }) => address === here());
   if (place) {
     items.innerHTML = place.html;
@@ -59,20 +63,4 @@ if (items) {
     session.set("places", [now]);
     session.set("places", [now, ...others].slice(0, PLACES_KEPT));
   });
-}
-
-let lastPill;
-
-async function countNewer() {
-  if (document.hidden) return;
-  const since = Number(pill.dataset.since);
-  const shown = [...items.children].filter((card) => card.dataset.tweet > since).length;
-  const html = await request(`/newer?since_id=${since}&shown=${shown}`).catch(() => null);
-  // Writing the same count again would have a screen reader say it again.
-  if (html !== null && html !== lastPill) pill.innerHTML = lastPill = html;
-}
-
-if (pill) {
-  setInterval(countNewer, POLL_MS);
-  document.addEventListener("visibilitychange", countNewer);
 }

@@ -1,7 +1,9 @@
 // Every page works without these modules. They make the same things happen in place.
 
+import "./clicks.js";
 import "./requests.js";
 import "./lists.js";
+import "./news.js";
 import "./toggles.js";
 import "./dialogs.js";
 import "./composer.js";

@@ -47,7 +47,7 @@ function csrfToken() {
 }
 
 /** Resolves to the response's text, or rejects with an error that `report` can show. */
-export async function request(url, { body, timeout = TIMEOUT_MS } = {}) {
+export async function request(url, { body, keepalive = false, timeout = TIMEOUT_MS } = {}) {
   let response, text;
   try {
     response = await fetch(url, {
@@ -55,6 +55,7 @@ export async function request(url, { body, timeout = TIMEOUT_MS } = {}) {
       headers: { "HX-Request": "true", "X-CSRFToken": csrfToken() },
       signal: AbortSignal.timeout(timeout),
       body,
+      keepalive,
     });
     text = await response.text();
   } catch {

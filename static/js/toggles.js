@@ -1,5 +1,6 @@
 // Like, retweet and bookmark show at once, and are taken back if the site refuses.
 
+import { replayed } from "./changes.js";
 import { on, viewerId } from "./dom.js";
 import { report, request } from "./requests.js";
 
@@ -21,6 +22,8 @@ function show(address, pressed) {
   }
 }
 
+const note = replayed("toggle", show);
+
 on("click", ".actions [aria-pressed]", (button, event) => {
   if (!viewerId) return;
   event.preventDefault();
@@ -30,10 +33,11 @@ on("click", ".actions [aria-pressed]", (button, event) => {
   const state = pending.get(address) ?? { last: Promise.resolve(), saved: !wanted };
   pending.set(address, state);
   show(address, wanted);
+  note(address, wanted);
   // One after another, so that quick presses reach the site in their order.
   const sent = state.last.then(async () => {
     try {
-      await request(address, { body });
+      await request(address, { body, keepalive: true }); // Outlives a quick Back.
       state.saved = wanted;
     } catch (error) {
       report(button, error);
@@ -41,6 +45,7 @@ on("click", ".actions [aria-pressed]", (button, event) => {
     if (state.last !== sent) return;
     pending.delete(address);
     show(address, state.saved);
+    note(address, state.saved);
   });
   state.last = sent;
 });

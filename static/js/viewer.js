@@ -11,10 +11,10 @@ let touchedAt = 0;
 
 function step(by) {
   index = (index + by + links.length) % links.length;
-  const { alt } = links[index].querySelector("img");
+  const { alt, dataset } = links[index].querySelector("img");
   const image = Object.assign(new Image(), { src: links[index].href, alt });
   const caption = Object.assign(document.createElement("figcaption"), { dir: "auto", ariaHidden: true });
-  caption.textContent = alt;
+  caption.textContent = "undescribed" in dataset ? "" : alt;
   viewer.querySelector("figure").replaceChildren(image, caption);
 }
 

@@ -16,7 +16,8 @@ expect.set_options(timeout=PATIENCE_MS)
 def chromium():
     program = require("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        # Drawing directly costs less than a graphics card imitated in software.
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture

@@ -18,6 +18,24 @@ def sign_up(page, prefix="member"):
     return username
 
 
+def join(page, prefix="member"):
+    """The same without drawing anything, for a test that is about something else."""
+    username = f"{prefix}_{secrets.token_hex(3)}"
+    page.request.get("/accounts/signup/")
+    post(page, "/accounts/signup/", username=username, password1=PASSWORD)
+    return username
+
+
+def double_click(target, answered):
+    """Two clicks as a person makes them: `answered()` waits for what the first one does."""
+    target.hover()
+    for count in (1, 2):
+        target.page.mouse.down(click_count=count)
+        target.page.mouse.up(click_count=count)
+        if count == 1:
+            answered()
+
+
 def violations(page):
     """What axe-core finds wrong with the page as it stands, in both themes."""
     if not page.evaluate("'axe' in window"):

@@ -7,7 +7,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from tests.browser.helpers import DESKTOP, PHONE, overflows, sign_up, violations
+from tests.browser.helpers import DESKTOP, PHONE, join, overflows, sign_up, violations
 from tests.factories import PASSWORD
 from tests.media import picture
 
@@ -73,7 +73,7 @@ def test_a_member_sets_up_their_account(visit, live_site, width, script):
 @WAYS
 def test_a_member_is_notified_and_searches(visit, live_site, bot, width, script):
     page = visit(live_site, width=width, script=script)
-    username = sign_up(page)
+    username = join(page)
     word = f"heron{secrets.token_hex(3)}"
     bot(f"@{username} a {word} #birds")
 
@@ -98,20 +98,26 @@ def test_a_member_is_notified_and_searches(visit, live_site, bot, width, script)
     expect(page.get_by_role("heading", name="#birds")).to_be_visible()
 
 
-@pytest.mark.parametrize("width", [PHONE, DESKTOP])
-def test_every_page_is_accessible(visit, live_site, bot, width):
-    page = visit(live_site, width=width)
+def test_every_page_is_accessible(visit, live_site, bot):
+    page = visit(live_site)
     found = []
 
     def check(*paths):
         for path in paths or [None]:
             if path:
                 page.goto(path)
-            assert not overflows(page), page.url
-            found.extend(violations(page))
+            for width in (PHONE, DESKTOP):
+                page.set_viewport_size({"width": width, "height": 800})
+                assert not overflows(page), page.url
+                found.extend(violations(page))
 
     check("/accounts/login/", "/accounts/signup/", "/accounts/password/reset/")
-    username = sign_up(page)
+    check("/accounts/inactive/", re.search(r"/setup/\S+", live_site.output)[0])
+    for path in ("/setup/spent/", "/accounts/password/reset/key/1-spent/"):
+        check(path)
+        expect(page.get_by_role("heading", name="This link does not work")).to_be_visible()
+    page.errors[:] = [error for error in page.errors if "404" not in error]
+    username = join(page)
     bot(f"@{username} a heron, {'a' * 80} #birds")
     check("/notifications", "/explore", "/search", "/search?q=heron", "/tags/birds")
     check("/search?q=bot&type=users", "/accounts/logout/")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import card, post, sign_up, violations
+from tests.browser.helpers import card, join, post, violations
 from tests.web.test_composing import photo
 
 PASTE = """(text, bytes) => {
@@ -14,7 +14,7 @@ PASTE = """(text, bytes) => {
 @pytest.fixture
 def page(live_site, visit):
     page = visit(live_site)
-    page.username = sign_up(page)
+    page.username = join(page)
     page.goto("/")
     return page
 
@@ -25,7 +25,7 @@ def test_counting_completing_and_a_draft_that_survives(page):
     expect(page.locator(".counter")).to_have_text(str(140 - 2 - 23))
 
     text.fill(f"Hello @{page.username[:-1]}")
-    expect(page.get_by_role("option")).to_contain_text(page.username)
+    expect(page.get_by_role("listbox").get_by_role("option")).to_contain_text(page.username)
     assert violations(page) == []
     text.press("Enter")
     page.reload()
@@ -37,7 +37,7 @@ def test_counting_completing_and_a_draft_that_survives(page):
     page.reload()
     expect(text).to_have_value("")
     text.fill("#murm")
-    page.get_by_role("option").click()
+    page.get_by_role("listbox").get_by_role("option").click()
     expect(text).to_have_value("#Murmuration ")
 
 
@@ -114,5 +114,6 @@ def test_quoting_pinning_and_deleting(page):
     page.get_by_role("button", name="Delete").click()
     expect(page.locator("main article")).to_have_count(1)
     expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(card(page, "First thought").locator(".who")).to_be_focused()
     page.reload()
     expect(page.locator("main")).not_to_contain_text("Second thought")

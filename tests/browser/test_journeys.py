@@ -3,17 +3,24 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import DESKTOP, PHONE, card, overflows, post, sign_up
+from apps.ops.launcher.processes import wait_until
+from tests.browser.helpers import DESKTOP, PHONE, card, double_click, join, overflows, post
 
 
 @pytest.mark.parametrize("width", [PHONE, DESKTOP])
 def test_endless_scroll_and_back_to_the_same_place(live_site, visit, width):
     page = visit(live_site, width=width)
-    sign_up(page)
+    join(page)
     for number in range(45):
         post(page, text=f"Note {number}.")
     page.goto("/")
-    for last in (25, 5, 0):
+    page.context.set_offline(True)
+    card(page, "Note 25.").scroll_into_view_if_needed()
+    expect(page.locator("#toast")).to_contain_text("could not be reached")
+    page.get_by_role("link", name="Show more").scroll_into_view_if_needed()
+    page.errors.clear()
+    page.context.set_offline(False)
+    for last in (5, 0):
         card(page, f"Note {last}.").scroll_into_view_if_needed()
     expect(page.locator("main article")).to_have_count(45)
 
@@ -27,9 +34,72 @@ def test_endless_scroll_and_back_to_the_same_place(live_site, visit, width):
     assert chosen.bounding_box()["y"] == pytest.approx(top, abs=2)
 
 
+def test_back_shows_what_was_done_meanwhile(live_site, visit):
+    page = visit(live_site, width=PHONE)
+    join(page)
+    for text in ("Keep this", "Drop this"):
+        post(page, text=text)
+    page.goto("/")
+    kept = card(page, "Keep this")
+    kept.locator(".when").click()
+    page.get_by_role("button", name="Like").click()
+    page.get_by_label("Your comment").fill("Noted")
+    page.keyboard.press("Control+Enter")
+    expect(card(page, "Noted")).to_be_visible()
+    page.go_back()
+    expect(kept.get_by_role("button", name="Like 1")).to_have_attribute("aria-pressed", "true")
+    expect(kept.get_by_role("link", name="Comment 1")).to_be_visible()
+
+    card(page, "Drop this").locator(".when").click()
+    page.wait_for_url(re.compile(r"/\d+$"))
+    page.get_by_role("link", name="More").click()
+    page.get_by_role("link", name="Delete").click()
+    page.get_by_role("button", name="Delete").click()
+    page.wait_for_url(re.compile(r"/@\w+$"))
+    page.evaluate("history.go(-2)")
+    page.wait_for_url("/")
+    expect(page.locator("main article")).to_have_count(1)
+
+    # A page that is drawn later knows better than the record of that like.
+    post(page, f"/tweets/{kept.get_attribute('data-tweet')}/like", to="off")
+    page.reload()
+    page.goto("/keys")
+    page.go_back()
+    expect(kept.get_by_role("button", name="Like")).to_have_attribute("aria-pressed", "false")
+
+
+def test_a_double_click_counts_once(live_site, visit):
+    page = visit(live_site)
+    other = join(page)
+    page.context.clear_cookies()
+    join(page)
+    page.goto(f"/search?q={other}&type=users")
+    page.locator("main .who").click()
+    page.wait_for_url(f"/@{other}")
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.url))
+
+    follow = page.locator("main .follow")
+    double_click(follow, lambda: expect(follow).to_contain_text("Following"))
+    text = page.get_by_role("dialog").get_by_label("Your tweet")
+    double_click(page.get_by_role("link", name="New tweet"), expect(text).to_be_visible)
+    text.fill("Once")
+    double_click(page.get_by_role("button", name="Tweet", exact=True), expect(text).to_be_hidden)
+    page.go_back()
+    expect(follow).to_contain_text("Following")
+
+    page.goto("/")
+    text = page.get_by_label("Your tweet")
+    text.fill("Once more")
+    button = page.get_by_role("button", name="Tweet", exact=True)
+    double_click(button, lambda: expect(text).to_have_value(""))
+    page.reload()
+    assert len(sent) == 3
+
+
 def test_a_like_shows_at_once_and_rolls_back(live_site, visit):
     page, held = visit(live_site), []
-    sign_up(page)
+    join(page)
     post(page, text="Likeable")
     page.goto("/")
     page.route("**/like", lambda route: held.append(route), times=1)
@@ -44,10 +114,10 @@ def test_a_like_shows_at_once_and_rolls_back(live_site, visit):
     page.errors.clear()
 
 
-def test_the_pill_and_the_ages_keep_up(live_site, visit):
+def test_the_pill_the_badge_and_the_ages_keep_up(live_site, visit):
     # A wider page would be fetching its right-hand column, which the leap in time would time out.
     page = visit(live_site, width=PHONE)
-    sign_up(page)
+    name = join(page)
     post(page, text="Seen")
     page.clock.install()
     page.goto("/")
@@ -57,11 +127,20 @@ def test_the_pill_and_the_ages_keep_up(live_site, visit):
     page.get_by_role("link", name="1 new tweet").click()
     expect(card(page, "From another device")).to_be_visible()
 
+    page.goto("/public")
+    other = visit(live_site)
+    join(other)
+    post(other, text=f"Hello @{name}")
+    assert wait_until(lambda: "badge" in page.request.get("/newer").text(), 20)
+    expect(page.locator(".rail .badge")).to_have_count(0)
+    page.clock.fast_forward("00:30")
+    expect(page.locator(".rail .badge")).to_have_text("1")
+
 
 @pytest.mark.parametrize("script", [True, False])
 def test_a_long_thread(live_site, visit, script):
     page = visit(live_site, width=PHONE, script=script)
-    sign_up(page)
+    join(page)
     post(page, text="Count with me")
     page.goto("/")
     tweet_id = card(page, "Count with me").get_attribute("data-tweet")
@@ -87,7 +166,7 @@ def test_a_long_thread(live_site, visit, script):
 
 def test_long_words_and_right_to_left_text_keep_to_the_layout(live_site, visit):
     page = visit(live_site, width=PHONE)
-    name = sign_up(page, "W" * 13)
+    name = join(page, "W" * 13)
     for text in ("W" * 140, "مرحبا بالعالم @ana"):
         post(page, text=text)
     for path in ("/", f"/@{name}"):

@@ -4,12 +4,10 @@ import random
 
 import pytest
 from django.conf import settings
-from playwright.sync_api import sync_playwright
 
 from apps.core.text import parse
 from tests.core.test_text import FAMILY, KISS, PIECES
 from tests.core.test_text_conformance import SECTIONS
-from tests.servers.programs import require
 
 ORIGIN = "http://localhost"
 COUNT_ALL = """async (texts) => {
@@ -33,13 +31,6 @@ BLOCKS = [
     (0x1F1E6, 0x1F1FF),
     (0x1F3F3, 0x1F469),
 ]
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    program = require("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

@@ -1,13 +1,13 @@
 """What holds for every page that shows tweets."""
 
-from tests.browser.helpers import DESKTOP, PHONE, card, overflows, post, sign_up, violations
+from tests.browser.helpers import DESKTOP, PHONE, card, join, overflows, post, violations
 
 FIRST_VISIT_BYTES = 100_000
 
 
 def test_every_page_is_accessible_in_both_themes(live_site, visit):
     page, visitor = visit(live_site), visit(live_site)
-    name = sign_up(page)
+    name = join(page)
     page.goto("/")
     found = violations(page)
 
@@ -40,7 +40,7 @@ def test_every_page_is_accessible_in_both_themes(live_site, visit):
 
 def test_a_first_visit_is_small_and_can_be_installed(live_site, visit):
     member = visit(live_site)
-    sign_up(member)
+    join(member)
     for number in range(20):
         post(member, text=f"Tweet number {number}, with a #tag and a link to example.com/{number}")
     page = visit(live_site, storage_state=member.context.storage_state())

@@ -15,9 +15,9 @@ from tests.factories import CommentFactory, TweetFactory
 HTMX = {"HX-Request": "true"}
 
 
-def photo():
+def photo(colour="teal"):
     data = BytesIO()
-    Picture.new("RGB", (60, 40), "teal").save(data, "PNG")
+    Picture.new("RGB", (60, 40), colour).save(data, "PNG", compress_level=0)
     return SimpleUploadedFile("photo.png", data.getvalue())
 
 
@@ -43,6 +43,14 @@ def test_a_double_submit_with_a_file_posts_once(browse, ana):
     for _ in range(2):
         assert client.post("/compose", {"nonce": "a", "file0": photo()}).url == "/"
     assert Tweet.objects.count() == 1
+
+
+def test_another_file_or_description_after_back_is_a_new_tweet(browse, ana):
+    client = browse(ana)
+    assert photo("teal").size == photo("red").size
+    for colour, alt in (("teal", ""), ("red", ""), ("red", "A red field")):
+        client.post("/compose", {"nonce": "a", "file0": photo(colour), "alt-file0": alt})
+    assert Tweet.objects.count() == 3
 
 
 def test_a_double_submit_comments_once(browse, ana):
