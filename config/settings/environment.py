@@ -37,6 +37,9 @@ with suppress(OSError):
 ALLOWED_HOSTS = hosts.allowed_hosts(ROOST_URL)
 CSRF_TRUSTED_ORIGINS = [ROOST_URL] if ROOST_URL else []
 
+# These judge django-oauth-toolkit's own views. Roost uses only its tables.
+SILENCED_SYSTEM_CHECKS = [f"oauth2_provider.W00{number}" for number in (1, 2, 3, 4, 5, 7, 8)]
+
 if ROOST_TRUSTED_PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 
@@ -48,4 +51,4 @@ if ROOST_URL.startswith("https:"):
     SECURE_SSL_REDIRECT = bool(ROOST_TRUSTED_PROXIES)
     SECURE_SSL_HOST = ROOST_URL.removeprefix("https://")
     # Other sites may live under this one's name, and it is not for Roost to bind them to TLS.
-    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+    SILENCED_SYSTEM_CHECKS += ["security.W005", "security.W021"]

@@ -25,8 +25,10 @@ from tests.helpers import at_once, run_jobs
 from tests.moderation.helpers import reported, sanctioned, signed_in
 from tests.ops.helpers import api, refusal, request, tweet_with_image
 
-DEFINITIONS = """
-    SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'
+# PostgreSQL moves casts and brackets about when it reads an index's condition back in.
+DEFINITIONS = r"""
+    SELECT regexp_replace(indexdef, '::text(\[\])?|[()]', '', 'g') FROM pg_indexes
+        WHERE schemaname = 'public'
     UNION ALL SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE NOT tgisinternal
     UNION ALL SELECT conname FROM pg_constraint
         WHERE connamespace = 'public'::regnamespace AND contype <> 'n'

@@ -23,7 +23,7 @@ def site(make_site):
 
 
 def test_commands_share_a_new_folder_and_the_last_one_stops_the_servers(site):
-    admin = ["createsuperuser", "--noinput", "--username", "cleo", "--email", "cleo@example.org"]
+    admin = ["createsuperuser", "--noinput", "--username", "cleo"]
     commands = [["issue_token", "--create", "ana"], ["issue_token", "--create", "ben"], admin]
     with ThreadPoolExecutor() as pool:
         ana, _, _ = pool.map(lambda command: site.run(*command), commands)

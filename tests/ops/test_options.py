@@ -1,3 +1,4 @@
+import re
 import socket
 import subprocess
 import sys
@@ -25,6 +26,13 @@ from config.paths import BASE_DIR
         ("ROOST_URL", "https://example.org/roost"),
         ("ROOST_URL", "https://*.example.org"),
         ("ROOST_SECRET_KEY", "hunter2"),
+        ("ROOST_METRICS_TOKEN", "hunter2"),
+        ("ROOST_STORAGE_URL", "https://key:hunter2@s3.example.org/roost"),
+        ("ROOST_STORAGE_URL", "s3://s3.example.org/roost"),
+        ("ROOST_STORAGE_URL", "s3://key:hunter2@s3.example.org"),
+        ("ROOST_STORAGE_URL", "s3://key:hunter2/x@s3.example.org/roost"),
+        ("ROOST_STORAGE_URL", "s3://key:hunter2@s3.example.org/roost?acl=public-read"),
+        ("ROOST_STORAGE_URL", "file://media"),
         ("ROOST_TRUSTED_PROXIES", "-1"),
         ("ROOST_TWEET_LENGTH", "many"),
         ("ROOST_TWEET_LENGTH", "1.5"),
@@ -70,3 +78,10 @@ def test_the_web_process_refuses_to_run_without_a_secret_key(tmp_path):
     result = python("import config.wsgi", ROOST_DATA_DIR=str(tmp_path))
     assert result.returncode == 1
     assert "Set ROOST_SECRET_KEY" in result.stderr
+
+
+def test_every_setting_is_in_the_reference():
+    code = (BASE_DIR / "config" / "options.py").read_text() + (BASE_DIR / "Procfile").read_text()
+    read = re.findall(r'"([A-Z]+_[A-Z_]+)"', code) + re.findall(r"\$\{(\w+)", code)
+    reference = (BASE_DIR / "docs" / "settings.md").read_text()
+    assert set(re.findall(r"^\| `([A-Z_]+)` \|", reference, re.MULTILINE)) == set(read)
