@@ -3,6 +3,7 @@ from typing import Final
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from apps.accounts.limits import spend_as_member
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Conflict, NotFound
 from apps.core.limits import Limit
@@ -17,7 +18,7 @@ APPEALS: Final = Limit("appeal", 30, seconds=3600)
 @transaction.atomic
 def appeal(*, actor: Viewer, sanction_id: int, text: str) -> int:
     """Contest a sanction, once. Suspended members need this, so it passes no `allow_write`."""
-    APPEALS.spend(actor.id)
+    spend_as_member(APPEALS, actor.id)
     take_turn(actor.id)
     sanction = Sanction.objects.filter(id=sanction_id, member_id=actor.id).first()
     if sanction is None:

@@ -9,6 +9,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from apps.accounts.limits import spend_as_member
 from apps.accounts.models import Session, User
 from apps.accounts.services import set_active
 from apps.accounts.services.erasure import leave_tombstone
@@ -49,7 +50,7 @@ Stage = Callable[[int, int], int | None]
 
 def request_deletion(*, actor: Viewer, password: str) -> None:
     """No sanction stands in the way of leaving."""
-    ATTEMPTS.spend(actor.id)
+    spend_as_member(ATTEMPTS, actor.id)
     if not User.objects.get(id=actor.id).check_password(password):
         raise Invalid("password", _("That is not your password."))
     with transaction.atomic():

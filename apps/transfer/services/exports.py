@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
 
+from apps.accounts.limits import spend_as_member
 from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer
 from apps.core import outbox
@@ -29,7 +30,7 @@ def request_export(*, actor: Viewer) -> None:
         return
     images = Image.objects.filter(owner_id=actor.id)
     files.check_room(2 * images.aggregate(size=Sum("byte_count", default=0))["size"])
-    EXPORTS.spend(actor.id)
+    spend_as_member(EXPORTS, actor.id)
     if earlier:
         files.discard(earlier.file)
         earlier.delete()

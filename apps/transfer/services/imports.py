@@ -12,6 +12,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from apps.accounts.limits import spend_as_member
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core import outbox
 from apps.core.bulk import Sweep
@@ -52,7 +53,7 @@ def upload_archive(*, actor: Viewer, file: IO[bytes]) -> int:
     check_may_upload(actor=actor, byte_count=file.seek(0, SEEK_END))
     with open_archive(file) as archive:
         origin, total = archive.origin, len(archive.parts)
-    UPLOADS.spend(actor.id)
+    spend_as_member(UPLOADS, actor.id)
     name = files.keep(file)
     try:
         with transaction.atomic():
