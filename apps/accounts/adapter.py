@@ -33,7 +33,8 @@ class NewcomerVerificationStage(EmailVerificationStage):  # type: ignore[misc]
 
     def handle(self) -> Any:
         user = self.login.user
-        if user.last_login or user.is_superuser or not user.email:
+        # There is no user when somebody signs up with a member's address.
+        if user and (user.last_login or user.is_superuser or not user.email):
             return None, True
         return super().handle()
 

@@ -32,7 +32,7 @@ def image_cards(viewer: Viewer, images: list[list[Any]], *, protected: bool) -> 
     media = f"{viewer.origin}/media/"
     cards = []
     for id_, file, preview_file, width, height, alt in images:
-        query = f"?{SIGNATURE_PARAMETER}={_sign(file, viewer.id)}" if protected else ""
+        query = f"?{SIGNATURE_PARAMETER}={sign(file, viewer.id)}" if protected else ""
         cards.append(
             ImageCard(id_, media + file + query, media + preview_file + query, width, height, alt)
         )
@@ -54,7 +54,7 @@ def signed_viewer_id(file: str, signature: str) -> int | None:
     return viewer_id if _window() <= window + 1 else None
 
 
-def _sign(file: str, viewer_id: int) -> str:
+def sign(file: str, viewer_id: int) -> str:
     return _signer(file).sign(f"{viewer_id}.{_window()}")
 
 

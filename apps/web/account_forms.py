@@ -5,12 +5,9 @@ from typing import Any, Final
 from allauth.account import forms as allauth
 from allauth.account.adapter import get_adapter
 from allauth.account.fields import EmailField, PasswordField
-from allauth.account.internal.flows.email_verification import send_verification_email_to_address
-from allauth.account.models import EmailAddress
 from django import forms
 from django.conf import settings
 from django.core.validators import MaxLengthValidator
-from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.adapter import MAX_LOGIN_LENGTH
@@ -61,17 +58,6 @@ class SignUpForm(Plain, allauth.SignupForm):  # type: ignore[misc]
         else:
             email.label = _("E-mail address (optional)")
             email.help_text = _("Another way to sign in. It is not shown to members.")
-
-    def try_save(self, request: HttpRequest) -> Any:
-        """A member's address gets the usual answer, and its owner a mail that says so.
-
-        allauth would pass the sign-in stages without a user, which Roost's own stage needs.
-        """
-        if not self.account_already_exists:
-            return super().try_save(request)
-        address = EmailAddress(email=self.cleaned_data["email"])
-        send_verification_email_to_address(request, address, signup=True)
-        return None, get_adapter().respond_email_verification_sent(request, None)
 
 
 class ApplicationForm(SignUpForm):

@@ -13,7 +13,7 @@ from apps.accounts.selectors import in_good_standing
 from apps.accounts.viewers import Viewer, viewer_for_token, visitor
 from apps.core import storage
 from apps.core.errors import NotFound
-from apps.tweets.images import SIGNATURE_PARAMETER, _sign, signed_viewer_id
+from apps.tweets.images import SIGNATURE_PARAMETER, sign, signed_viewer_id
 from apps.web import errors
 from apps.web.context import known_viewer, viewer_of
 from apps.web.decorators import View, sign_in_required
@@ -124,7 +124,7 @@ def _sign_images(json: bytes, viewer: Viewer, origin: str) -> bytes:
             file = storage.parse_name(match[2].decode()).full
         except NotFound:
             return match[0]
-        return match[1] + f'?{SIGNATURE_PARAMETER}={_sign(file, viewer.id)}"'.encode()
+        return match[1] + f'?{SIGNATURE_PARAMETER}={sign(file, viewer.id)}"'.encode()
 
     address = rf'("(?:\w*url|avatar\w*|header\w*)": ?"{re.escape(origin)}/media/([\w.-]+))"'
     return re.sub(address.encode(), signed, json)

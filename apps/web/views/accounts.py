@@ -17,7 +17,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
-from django.views.generic import RedirectView
 
 from apps.accounts.joining import way_in
 from apps.accounts.links import setup_token_is_valid
@@ -116,8 +115,6 @@ def setup(request: HttpRequest, token: str) -> Any:
     return render_form(request, "account/setup.html", form)
 
 
-_no_codes = RedirectView.as_view(pattern_name="account_reauthenticate")
-
 urlpatterns = [
     path("accounts/login/", SignIn.as_view(), name="account_login"),
     path("accounts/signup/", SignUp.as_view(), name="account_signup"),
@@ -125,10 +122,6 @@ urlpatterns = [
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/reauthenticate/", Reauthenticate.as_view(), name="account_reauthenticate"),
-    # allauth looks these up unless ACCOUNT_REAUTHENTICATION_METHODS leaves out mailed codes,
-    # which Roost does not offer.
-    path("accounts/code/", _no_codes, name="account_request_reauthentication_code"),
-    path("accounts/code/confirm/", _no_codes, name="account_confirm_reauthentication_code"),
     path(
         "accounts/confirm-email/",
         mail_sent,
