@@ -1,19 +1,18 @@
-"""The desk in a real browser, on a real site with its workers."""
+"""Members and the desk in a real browser, on a real site with its workers."""
 
 from playwright.sync_api import expect
 
 from apps.ops.launcher.processes import wait_until
 from tests.browser import conftest
-from tests.browser.helpers import PHONE, overflows, violations
+from tests.browser.helpers import PHONE, card, overflows, violations
 from tests.factories import PASSWORD
 
 chromium, visit = conftest.chromium, conftest.visit
 
 PRELUDE = """
-from apps.accounts.selectors import member_id
 from apps.accounts.services import create_account
 from apps.accounts.viewers import viewer_for_user
-from apps.moderation import selectors, services
+from apps.moderation import services
 from apps.tweets.services import post_tweet
 """
 REPORT = f"""
@@ -23,32 +22,41 @@ mina, ana, ben = (
     for name in ("mina", "ana", "ben")
 )
 services.set_moderator(actor=boss, member_id=mina.id, moderator=True)
-services.report(actor=ben, tweet_id=post_tweet(actor=ana, text="Edgy joke"), category="abuse")
+post_tweet(actor=ana, text="Edgy joke")
 post_tweet(actor=ben, text="Cheap pills")
 """
-APPEAL = """
-ana = viewer_for_user(member_id("ana"))
-[removal] = selectors.my_sanctions(viewer=ana).results
-services.appeal(actor=ana, sanction_id=removal.id, text="It was a quotation.")
-"""
+
+
+def sign_in(page, name, path):
+    page.goto(f"/accounts/login/?next={path}")
+    page.locator("[name=login]").fill(name)
+    page.locator("[name=password]").fill(PASSWORD)
+    page.locator("[name=password]").press("Enter")
 
 
 def test_a_report_is_decided_appealed_and_reversed(make_site, visit):
     site = make_site("--workers", "1")
     site.run("shell", "-c", PRELUDE + REPORT)
-    page = visit(site, width=PHONE)
+    page, reporter, author = visit(site, width=PHONE), visit(site), visit(site, width=PHONE)
 
     def is_public(name, text):
         return text in page.request.get(f"/@{name}").text()
 
-    def check():
+    def check(page=page):
         page.wait_for_load_state()
         assert (violations(page), overflows(page)) == ([], False)
 
-    page.goto("/admin/")
-    page.locator("[name=login]").fill("mina")
-    page.locator("[name=password]").fill(PASSWORD)
-    page.locator("[name=password]").press("Enter")
+    sign_in(reporter, "ben", "/@ana")
+    card(reporter, "Edgy joke").get_by_role("link", name="More").click()
+    reporter.get_by_role("link", name="Report").click()
+    reporter.get_by_label("Abuse or harassment").check()
+    reporter.get_by_label("Anything to add?").fill("It is about me.")
+    check(reporter)
+    reporter.get_by_role("button", name="Send report").click()
+    expect(reporter.get_by_text("Thank you.")).to_be_visible()
+
+    sign_in(page, "mina", "/menu")
+    page.get_by_role("link", name="Moderation 1").click()
     page.get_by_role("link", name="Open reports").click()
     check()
     page.get_by_role("link", name="Edgy joke").click()
@@ -59,13 +67,26 @@ def test_a_report_is_decided_appealed_and_reversed(make_site, visit):
     expect(page.get_by_text("No reports are waiting.")).to_be_visible()
     assert not is_public("ana", "Edgy joke")
 
-    site.run("shell", "-c", PRELUDE + APPEAL)
+    reporter.goto("/settings/reports/")
+    expect(reporter.get_by_text("Action was taken")).to_be_visible()
+    check(reporter)
+    sign_in(author, "ana", "/settings/standing/")
+    expect(author.get_by_text("Rule 3.")).to_be_visible()
+    author.get_by_role("link", name="Appeal").click()
+    author.get_by_label("Why should this be reversed?").fill("It was a quotation.")
+    check(author)
+    author.get_by_role("button", name="Send appeal").click()
+    expect(author.get_by_text("Your appeal was sent.")).to_be_visible()
+
     page.goto("/admin/")
     page.get_by_role("link", name="Open appeals").click()
     page.get_by_role("link", name="It was a quotation.").click()
     page.get_by_role("button", name="Grant and lift").click()
     expect(page.get_by_text("No appeals are waiting.")).to_be_visible()
     assert is_public("ana", "Edgy joke")
+    author.reload()
+    expect(author.get_by_text("Reversed")).to_be_visible()
+    check(author)
 
     page.goto("/admin/tweets/tweet/?q=pills")
     page.locator(".action-select").check()
@@ -77,3 +98,6 @@ def test_a_report_is_decided_appealed_and_reversed(make_site, visit):
     expect(page.get_by_text("Clean up as spam: done.")).to_be_visible()
     swept = "/admin/tweets/tweet/?show=swept"
     assert wait_until(lambda: "Cheap pills" in page.request.get(swept).text(), 30)
+    reporter.goto("/")
+    expect(reporter.get_by_role("heading", name="Your account is suspended")).to_be_visible()
+    check(reporter)

@@ -1,0 +1,223 @@
+"""Every write, tried by everyone who must not make it. The whole database is the witness."""
+
+import re
+import time
+from contextlib import contextmanager
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import pytest
+from allauth.mfa.totp.internal import auth as totp
+from django.conf import settings
+from django.db import connection, transaction
+from django.test import Client
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from django.urls import URLResolver, get_resolver, resolve
+from django.utils.regex_helper import normalize
+from oauth2_provider.models import get_application_model
+
+from apps.accounts import services as accounts
+from apps.accounts.models import User
+from apps.accounts.selectors import personal_tokens
+from apps.accounts.sessions import SessionStore
+from apps.accounts.sign_ins import sign_in_id
+from apps.comments import services as comments
+from apps.core.sql import Statement
+from apps.follows import services as follows
+from apps.transfer import services as transfer
+from apps.tweets import services as tweets
+from tests.factories import PASSWORD, CommentFactory, TweetFactory, member
+from tests.helpers import run_jobs
+from tests.matrices import writes
+from tests.matrices.writes import NOT_BY_MEMBERS, WRITES
+from tests.media import picture
+from tests.moderation.helpers import sanctioned, signed_in
+from tests.transfer import archives
+
+METHODS = ("POST", "PUT", "PATCH", "DELETE")
+SECRET = "A" * 32
+
+
+class World:
+    def __init__(self, mod, trier):
+        names = ("owner", "fan", "passer", "foe", "outsider")
+        self.members = {name: member(name) for name in names}
+        self.browser, self.sign_ins, self.tokens = Client(), {}, {}
+        for name, each in self.members.items():
+            self.sign_ins[name] = self._sign_in(name)
+            can_write = trier != writes.READ_TOKEN
+            self.tokens[name] = accounts.create_token(actor=each, name="Test", can_write=can_write)
+        self.ids = self._fill(mod, **self.members) | self._connect_an_app()
+        run_jobs()
+        transfer.import_list(actor=self.members["foe"], kind="mute", usernames=["fan"])
+
+    def _sign_in(self, name):
+        """Through the form, since some settings ask for a password that was typed lately."""
+        self.browser.cookies.clear()
+        self.browser.post("/accounts/login/", {"login": name, "password": PASSWORD})
+        self.browser.post("/accounts/reauthenticate/", {"password": PASSWORD})
+        session = SessionStore(self.browser.session.session_key)
+        session[totp.SECRET_SESSION_KEY] = SECRET
+        session.save()
+        return session.session_key
+
+    def _fill(self, mod, owner, fan, foe, **others):
+        asker, tweet, liked = member("asker"), TweetFactory(actor=owner), TweetFactory(actor=owner)
+        comment, hidden = (CommentFactory(actor=each, tweet_id=liked) for each in (owner, fan))
+        comments.set_comment_hidden(actor=owner, comment_id=hidden, hidden=True)
+        comments.like_comment(actor=fan, comment_id=comment)
+        for react in (tweets.like_tweet, tweets.retweet, tweets.bookmark_tweet):
+            react(actor=fan, tweet_id=liked)
+        tweets.pin_tweet(actor=owner, tweet_id=liked)
+        accounts.set_avatar(actor=owner, file=picture())
+        accounts.set_banner(actor=owner, file=picture())
+        follows.follow(actor=fan, user_id=owner.id)
+        follows.mute(actor=fan, user_id=owner.id)
+        follows.block(actor=foe, user_id=owner.id)
+        follows.set_protected(actor=owner, protected=True)
+        follows.follow(actor=asker, user_id=owner.id)
+        follows.set_protected(actor=owner, protected=False)
+        totp.TOTP.activate(User.objects.get(id=foe.id), SECRET)
+        return {
+            **{"owner": owner.id, "asker": asker.id, "fan": fan.id},
+            **{"name": "owner", "asker_name": "asker", "fan_name": "fan"},
+            **{"tweet": tweet, "liked": liked, "comment": comment, "hidden": hidden},
+            "upload": tweets.upload_image(actor=owner, file=picture()).id,
+            "import_": transfer.upload_archive(actor=owner, file=_archive()),
+            "sanction": sanctioned(mod, owner, "warning").id,
+            "token": personal_tokens(viewer=owner)[0].id,
+            "sign_in": sign_in_id(self._sign_in("owner")),
+        }
+
+    def _connect_an_app(self):
+        uri = "urn:ietf:wg:oauth:2.0:oob"
+        made = self.browser.post("/api/v1/apps", {"client_name": "App", "redirect_uris": uri})
+        client = made.json()["client_id"]
+        self.send(
+            f"POST /oauth/authorize?{writes.CONSENT.format(client=client)} approve=1", "owner"
+        )
+        return {"client": client, "app": get_application_model().objects.get(client_id=client).id}
+
+    def send(self, request, name):
+        method, path, form = f"{request} ".split(" ", 2)
+        self.browser.cookies.clear()
+        headers = {}
+        if name and path.startswith("/api/"):
+            headers["Authorization"] = f"Bearer {self.tokens[name]}"
+        elif name:
+            self.browser.cookies[settings.SESSION_COOKIE_NAME] = self.sign_ins[name]
+        fields = {
+            key: MADE_WHEN_SENT[value]() if value in MADE_WHEN_SENT else value
+            for key, value in parse_qsl(form.strip())
+        }
+        body, kind = urlencode(fields), "application/x-www-form-urlencoded"
+        if "file" in fields:
+            body, kind = encode_multipart(BOUNDARY, fields), MULTIPART_CONTENT
+        return self.browser.generic(method, path, body, kind, headers=headers)
+
+
+def _archive():
+    return archives.archive([archives.tweet(1)])
+
+
+def _code():
+    return totp.format_hotp_value(totp.hotp_value(SECRET, int(time.time()) // 30))
+
+
+MADE_WHEN_SENT = {"@picture": picture, "@archive": _archive, "@code": _code}
+
+
+def database_reader():
+    """A function that gives a digest of each table. Of a sign-in, only its existence counts."""
+    digests = (
+        f"""SELECT '{table}', md5(string_agg({row}, '' ORDER BY {row})) FROM {table} each"""
+        for table in connection.introspection.table_names()
+        for row in ["session_key" if table == "accounts_session" else "each::text"]
+    )
+    statement = Statement(" UNION ALL ".join(digests))
+    return lambda: set(statement.rows())
+
+
+def attempts(world, trier):
+    """Put the trier in their place, and return each write with the member who will try it."""
+    owner, outsider = world.members["owner"], world.members["outsider"]
+    if trier == writes.STRANGER:
+        follows.set_protected(actor=owner, protected=True)
+    elif trier == writes.BLOCKED:
+        follows.block(actor=owner, user_id=outsider.id)
+    if trier in (writes.STRANGER, writes.BLOCKED):
+        # A write that names nothing of the owner's is about the outsider's own account.
+        return [(each, "outsider") for each in WRITES if "{" in each.request]
+    if trier == writes.READ_TOKEN:
+        return [(each, each.by) for each in WRITES if " /api/" in each.request]
+    return [(each, None if trier == writes.VISITOR else each.by) for each in WRITES]
+
+
+RESTRICTIONS = {writes.READ_ONLY: "read_only", writes.SUSPENDED: "suspension"}
+
+
+@pytest.mark.parametrize(
+    "trier",
+    [
+        writes.RIGHTFUL,  # Shows that each request would work, were it allowed.
+        writes.VISITOR,
+        writes.STRANGER,
+        writes.BLOCKED,
+        *RESTRICTIONS,
+        writes.READ_TOKEN,
+    ],
+)
+def test_the_database_changes_only_for_those_who_may_write(mod, trier, settings):
+    settings.MFA_TOTP_TOLERANCE = 1
+    world, read_database, wrong = World(mod, trier), database_reader(), []
+    tried = attempts(world, trier)
+    for name in dict.fromkeys(name for _write, name in tried):
+        with undone():
+            # One member at a time, or the owner's suspension would be what stops the fan.
+            if trier in RESTRICTIONS:
+                sanctioned(mod, world.members[name], RESTRICTIONS[trier])
+            before = read_database()
+            for write in (write for write, by in tried if by == name):
+                with undone():
+                    status = world.send(write.request.format(**world.ids), name).status_code
+                    changed = {table for table, _digest in read_database() - before}
+                if status >= 500 or bool(changed) != (trier in write.allowed):
+                    wrong.append((write.request, status, changed))
+    assert wrong == []
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def routes(patterns, route="", path="/"):
+    """Each route, with its view and a path that leads to it."""
+    for each in patterns:
+        shape, parameters = normalize(each.pattern.regex.pattern)[0]
+        longer = route + str(each.pattern), path + shape % dict.fromkeys(parameters, "1")
+        if isinstance(each, URLResolver):
+            yield from routes(each.url_patterns, *longer)
+        else:
+            yield *longer, each.callback
+
+
+def test_every_route_that_writes_has_a_row(ana):
+    client, writing = signed_in(ana), set()
+    for route, path, view in routes(get_resolver().url_patterns):
+        if any(
+            re.fullmatch(other, name) for other in NOT_BY_MEMBERS for name in (route, route[:-1])
+        ):
+            continue
+        if endpoint := getattr(view, "cls", None):
+            methods = [method for method in METHODS if hasattr(endpoint, method.lower())]
+        else:
+            methods = ["POST"] if client.post(path).status_code != 405 else []
+        writing |= {(method, route.rstrip("/")) for method in methods}
+
+    requests = (re.sub(r"{\w+}", "1", each.request).split(" ") for each in WRITES)
+    covered = {
+        (method, resolve(urlsplit(path).path).route.rstrip("/")) for method, path, *_ in requests
+    }
+    assert writing == covered

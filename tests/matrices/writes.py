@@ -1,0 +1,230 @@
+"""Every write on the pages and in both APIs: who rightly makes it, and who else may.
+
+A request is "METHOD PATH FORM", in which `@picture` and `@archive` stand for files.
+The owner owns whatever the braces name. The fan follows, mutes and has liked her; the passer-by has
+done nothing; the foe has blocked her; the asker waits to follow her.
+"""
+
+from typing import NamedTuple
+
+RIGHTFUL = "the rightful member"
+VISITOR = "a visitor"
+STRANGER = "a stranger"  # To an owner who is protected.
+BLOCKED = "a blocked member"
+READ_ONLY = "a read-only member"
+SUSPENDED = "a suspended member"
+READ_TOKEN = "a read-only token"
+
+
+class Write(NamedTuple):
+    request: str
+    by: str
+    allowed: set
+
+
+def write(by, *requests, also=()):
+    return [Write(request, by, {RIGHTFUL, *also}) for request in requests]
+
+
+def never(*requests):
+    """These take a write's method, and store nothing for anyone."""
+    return [Write(request, "owner", set()) for request in requests]
+
+
+NEW_PASSWORD = "password1=a+new+long+phrase&password2=a+new+long+phrase"
+CONSENT = "client_id={client}&response_type=code&redirect_uri=urn:ietf:wg:oauth:2.0:oob&scope=read"
+
+WRITES = [
+    # What reaches other people
+    *write(
+        "fan",
+        "POST /compose text=Hello",
+        "POST /api/tweets/ text=Hello",
+        "POST /api/v1/statuses status=Hello",
+        "POST /compose text=Look&quote_id={tweet}",
+        "POST /api/tweets/ text=Look&quote_id={tweet}",
+        "POST /api/v1/statuses status=Look&quoted_status_id={tweet}",
+        "POST /tweets/{tweet}/comment text=Hello",
+        "POST /api/tweets/{tweet}/comments/ text=Hello",
+        "POST /api/v1/statuses status=Hello&in_reply_to_id={tweet}",
+        "POST /tweets/{liked}/comment text=Hello&parent_id={comment}",
+        "POST /api/tweets/{liked}/comments/ text=Hello&parent_id={comment}",
+        "POST /api/v1/statuses status=Hello&in_reply_to_id={comment}",
+        "POST /tweets/{tweet}/like to=on",
+        "PUT /api/tweets/{tweet}/like/",
+        "POST /api/v1/statuses/{tweet}/favourite",
+        "POST /tweets/{tweet}/retweet to=on",
+        "PUT /api/tweets/{tweet}/retweet/",
+        "POST /api/v1/statuses/{tweet}/reblog",
+        "POST /images file=@picture",
+        "POST /api/images/ file=@picture",
+        "POST /api/v1/media file=@picture",
+        "POST /api/v2/media file=@picture",
+        "POST /settings/ bio=Hello",
+        "PATCH /api/me/ bio=Hello",
+        "PATCH /api/v1/accounts/update_credentials note=Hello",
+        "POST /settings/username/ username=renamed",
+        "PUT /api/me/avatar/ file=@picture",
+        "PUT /api/me/banner/ file=@picture",
+        "POST /settings/import/upload/ file=@archive",
+        "POST /api/imports/upload/ file=@archive",
+        "POST /settings/import/lists/apply/ kind=follow&usernames=passer",
+    ),
+    *write(
+        "passer",
+        "POST /comments/{comment}/like to=on",
+        "PUT /api/comments/{comment}/like/",
+        "POST /api/v1/statuses/{comment}/favourite",
+    ),
+    *write(
+        "passer",
+        "POST /people/{owner}/follow to=on",
+        "PUT /api/users/{name}/follow/",
+        "POST /api/v1/accounts/{owner}/follow",
+        also=[STRANGER],  # It becomes a request.
+    ),
+    *write(
+        "owner",
+        "POST /compose text=Mine&image_id={upload}",
+        "POST /api/tweets/ text=Mine&image_ids={upload}",
+        "PATCH /api/images/{upload}/ alt=Red",
+        "PUT /api/v1/media/{upload} description=Red",
+        "POST /tweets/{tweet}/pin to=on",
+        "PUT /api/tweets/{tweet}/pin/",
+        "POST /api/v1/statuses/{tweet}/pin",
+        "POST /settings/import/{import_}/start/",
+        "POST /api/imports/start/ id={import_}",
+    ),
+    # What a read-only member keeps: undoing, deleting, and looking after themselves
+    *write(
+        "fan",
+        "POST /tweets/{liked}/like to=off",
+        "DELETE /api/tweets/{liked}/like/",
+        "POST /api/v1/statuses/{liked}/unfavourite",
+        "POST /tweets/{liked}/retweet to=off",
+        "DELETE /api/tweets/{liked}/retweet/",
+        "POST /api/v1/statuses/{liked}/unreblog",
+        "POST /tweets/{tweet}/bookmark to=on",
+        "PUT /api/tweets/{tweet}/bookmark/",
+        "POST /api/v1/statuses/{tweet}/bookmark",
+        "POST /tweets/{liked}/bookmark to=off",
+        "DELETE /api/tweets/{liked}/bookmark/",
+        "POST /api/v1/statuses/{liked}/unbookmark",
+        "POST /comments/{comment}/like to=off",
+        "DELETE /api/comments/{comment}/like/",
+        "POST /people/{owner}/follow to=off",
+        "DELETE /api/users/{name}/follow/",
+        "POST /api/v1/accounts/{owner}/unfollow",
+        "POST /people/{owner}/unmute",
+        "DELETE /api/users/{name}/mute/",
+        "POST /api/v1/accounts/{owner}/unmute",
+        "POST /settings/privacy/ to=on",
+        "PATCH /api/me/ protected=true",
+        "POST /settings/blocks/ username=passer",
+        "POST /settings/email/ email=fan@example.org",
+        "POST /settings/password/ oldpassword=correct+horse+battery&" + NEW_PASSWORD,
+        "POST /settings/tokens/ name=Bot&access=write",
+        "POST /settings/two-factor/on/ code=@code",
+        also=[READ_ONLY],
+    ),
+    *write(
+        "foe",
+        "POST /people/{owner}/unblock",
+        "DELETE /api/users/{name}/block/",
+        "POST /api/v1/accounts/{owner}/unblock",
+        "POST /settings/two-factor/off/",
+        "POST /settings/two-factor/codes/new/",
+        "POST /settings/import/lists/cancel/ kind=mute",
+        also=[READ_ONLY],
+    ),
+    *write(
+        "owner",
+        "POST /tweets/{tweet}/delete",
+        "DELETE /api/tweets/{tweet}/",
+        "DELETE /api/v1/statuses/{tweet}",
+        "POST /comments/{comment}/delete",
+        "DELETE /api/comments/{comment}/",
+        "DELETE /api/v1/statuses/{comment}",
+        "POST /tweets/{liked}/pin to=off",
+        "DELETE /api/tweets/{liked}/pin/",
+        "POST /api/v1/statuses/{liked}/unpin",
+        "POST /tweets/{tweet}/rules locked=on",
+        "PATCH /api/tweets/{tweet}/comments/rules/ locked=true",
+        "POST /comments/{comment}/hide to=on",
+        "PUT /api/comments/{comment}/hide/",
+        "POST /comments/{hidden}/hide to=off",
+        "DELETE /api/comments/{hidden}/hide/",
+        "POST /people/{asker}/approve",
+        "PUT /api/follow-requests/{asker_name}/",
+        "POST /api/v1/follow_requests/{asker}/authorize",
+        "POST /people/{asker}/decline",
+        "DELETE /api/follow-requests/{asker_name}/",
+        "POST /api/v1/follow_requests/{asker}/reject",
+        "POST /people/{fan}/remove",
+        "DELETE /api/me/followers/{fan_name}/",
+        "POST /api/v1/accounts/{fan}/remove_from_followers",
+        "DELETE /api/me/avatar/",
+        "DELETE /api/me/banner/",
+        "DELETE /api/v1/profile/avatar",
+        "DELETE /api/v1/profile/header",
+        "POST /notifications/read up_to_id=9000000000000000",
+        "PUT /api/notifications/read/",
+        "POST /api/v1/markers notifications[last_read_id]=9000000000000000",
+        "POST /settings/tokens/{token}/revoke/",
+        "POST /settings/apps/{app}/revoke/",
+        "POST /settings/sign-ins/{sign_in}/end/",
+        "DELETE /api/me/sign-ins/{sign_in}/",
+        "POST /settings/sign-ins/end/",
+        "DELETE /api/me/sign-ins/",
+        "POST /settings/import/{import_}/undo/",
+        "POST /api/imports/undo/ id={import_}",
+        also=[READ_ONLY],
+    ),
+    *write(
+        "passer",
+        "POST /people/{owner}/mute term=day",
+        "PUT /api/users/{name}/mute/",
+        "POST /api/v1/accounts/{owner}/mute",
+        also=[READ_ONLY, STRANGER],
+    ),
+    *write(
+        "passer",
+        "POST /report about=/tweets/{tweet}&category=spam",
+        "POST /api/reports/ comment_id={comment}&category=spam",
+        "POST /api/v1/reports account_id={owner}&status_ids[]={tweet}",
+        also=[READ_ONLY, BLOCKED],
+    ),
+    *write(
+        "passer",
+        "POST /report about={name}&category=spam",
+        "POST /api/reports/ username={name}&category=spam",
+        "POST /people/{owner}/block",
+        "PUT /api/users/{name}/block/",
+        "POST /api/v1/accounts/{owner}/block",
+        f"POST /oauth/authorize?{CONSENT} approve=1",
+        also=[READ_ONLY, STRANGER, BLOCKED],
+    ),
+    # All that a suspended member keeps
+    *write(
+        "owner",
+        "POST /settings/standing/{sanction}/appeal/ text=Unfair",
+        "POST /api/me/standing/{sanction}/appeal/ text=Unfair",
+        "POST /settings/export/",
+        "POST /settings/delete/ password=correct+horse+battery",
+        also=[READ_ONLY, SUSPENDED],
+    ),
+    *never(
+        "PUT /api/v1/statuses/{tweet} status=Edited",
+        "POST /api/v1/notifications/1/dismiss",
+        "POST /api/v1/notifications/clear",
+        "POST /settings/import/lists/ kind=follow&file=@picture",
+    ),
+]
+
+# Routes that take a write's method, and are not a member's writes. They have their own tests.
+NOT_BY_MEMBERS = (
+    r"admin/.*",
+    r"\^?accounts/.*|invite/.*|setup/.*",  # Joining, signing in, and recovering an account.
+    r"api/v1/apps|oauth/(token|revoke)",  # An app's dealings, before and after its member's.
+    r"api/(v[12]/)?",  # The answer to an unknown path.
+)
