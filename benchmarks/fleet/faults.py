@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Final
 
@@ -10,7 +11,7 @@ from benchmarks.client import HOME
 from benchmarks.fleet.topology import Fleet
 from benchmarks.report import RATE, Figure
 from tests.cluster.nodes import PATIENCE_SECONDS, Node, frozen, wait_for
-from tests.faults.traffic import HEALS_WITHIN_SECONDS, eventually
+from tests.faults.traffic import HEALS_WITHIN_SECONDS, eventually, held_at
 
 # Long enough for a failover to begin and end, and for several hundred home reads.
 HOLD_SECONDS: Final = 15
@@ -106,8 +107,14 @@ class Drill:
         yield self._exact("the shard back, empty", started)
 
     def web(self) -> Iterator[Figure]:
-        with self._load():
-            self.webs[0].process.kill()
+        """It dies with posts in mid-commit, which their clients cannot tell from lost ones."""
+        with self._load(), ThreadPoolExecutor() as pool:
+            with held_at(self.crowd, "INSERT ON tweets_tweet", "true", timing="DEFERRED") as wait:
+                posts = [pool.submit(self.crowd.post, name) for name in self.crowd.names[:3]]
+                wait(len(posts))
+                self.webs[0].process.kill()
+            for post in posts:
+                post.result()
             self._hold()
             self.webs[0].start()
             self.webs[0].wait()

@@ -99,6 +99,7 @@ def fleet(root: Path) -> Iterator[Fleet]:
         _roost(env, "prepare")
         webs = [Web(folder, name, env) for name in ("web-1", "web-2")]
         for program in (*webs, *(Program(folder, BACKGROUND[n], n, env) for n in BACKGROUND)):
+            stack.callback(program.process.kill)
             program.start()
         issued = _roost(env, "issue_token", "--create", *NAMES)
         for web in webs:

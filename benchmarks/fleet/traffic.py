@@ -1,8 +1,11 @@
 """The fleet's members, and what they can tell of it."""
 
+import threading
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Final
+
+import requests
 
 from tests.cluster.nodes import Cluster, wait_for
 from tests.faults.traffic import Community
@@ -13,7 +16,18 @@ NAMES: Final = [f"bird{number}" for number in range(12)]
 NEWEST_COMPARED: Final = 500
 
 
+class _App(threading.local):
+    def __init__(self) -> None:
+        self.session = requests.Session()
+
+
 class Crowd(Community):
+    _app = _App()
+
+    def app(self) -> requests.Session:
+        """A TLS handshake for every call would cost more than the call."""
+        return self._app.session
+
     def mix(self) -> list[tuple[Callable[[], object], float]]:
         """About 50 requests a second, 30 of them home reads."""
         others = [(self.post, 0.2), (self.discuss, 0.25), (self.browse, 0.2), (self.sign_in, 1)]

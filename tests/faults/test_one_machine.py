@@ -11,7 +11,7 @@ import pytest
 from redis import Redis, RedisError
 
 from apps.timelines import services, store
-from tests.faults.traffic import NAMES, Community, eventually
+from tests.faults.traffic import NAMES, Community, eventually, held_at
 
 
 @pytest.fixture(scope="module")
@@ -51,29 +51,6 @@ def frozen(site, name):
     finally:
         with suppress(ProcessLookupError):
             os.kill(pid, signal.SIGCONT)
-
-
-@contextmanager
-def held_at(community, event, condition, *, timing="IMMEDIATE"):
-    """Stop whoever causes `event` right there. Yields a function that waits until somebody is."""
-    with community.database() as database:
-        database.execute(f"""
-            SELECT pg_advisory_lock(7);
-            CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
-                AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(7); RETURN NULL; END';
-            CREATE CONSTRAINT TRIGGER hold AFTER {event} DEFERRABLE INITIALLY {timing}
-                FOR EACH ROW WHEN ({condition}) EXECUTE FUNCTION hold()
-        """)
-
-        def somebody_is_held():
-            waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
-            assert database.execute(waiting).fetchall()
-
-        try:
-            yield lambda: eventually(somebody_is_held, every=0.05)
-        finally:
-            database.execute("SELECT pg_advisory_unlock(7)")
-            database.execute("DROP FUNCTION hold CASCADE")
 
 
 def times_in_list(community, redis, name, tweet_id):

@@ -74,11 +74,15 @@ class Community:
             time.sleep(0.1)
         raise AssertionError(f"{method} {path} kept failing: {self.statuses}")
 
+    def app(self):
+        """What the API is called with. This one connects anew each time."""
+        return requests
+
     def call(self, name, method, path, body=None):
         headers = {"Authorization": f"Bearer {self.tokens[name]}"}
         if method == "POST":
             headers["Idempotency-Key"] = uuid.uuid4().hex
-        response = self.request(requests, method, path, json=body, headers=headers)
+        response = self.request(self.app(), method, path, json=body, headers=headers)
         return response.json() if response.content else None
 
     def submit(self, session, path, **fields):
@@ -217,6 +221,29 @@ class Community:
             f"exact after {time.monotonic() - started:.0f} s; answers {dict(self.statuses)};"
             f" slowest {self.slowest:.2f} s"
         )
+
+
+@contextmanager
+def held_at(community, event, condition, *, timing="IMMEDIATE"):
+    """Stop whoever causes `event` right there. Yields a function that waits until somebody is."""
+    with community.database() as database:
+        database.execute(f"""
+            SELECT pg_advisory_lock(7);
+            CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
+                AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(7); RETURN NULL; END';
+            CREATE CONSTRAINT TRIGGER hold AFTER {event} DEFERRABLE INITIALLY {timing}
+                FOR EACH ROW WHEN ({condition}) EXECUTE FUNCTION hold()
+        """)
+
+        def are_held(count):
+            waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
+            assert len(database.execute(waiting).fetchall()) >= count
+
+        try:
+            yield lambda count=1: eventually(lambda: are_held(count), every=0.05)
+        finally:
+            database.execute("SELECT pg_advisory_unlock(7)")
+            database.execute("DROP FUNCTION hold CASCADE")
 
 
 def eventually(check, *, every=1.0, within=HEALS_WITHIN_SECONDS):

@@ -99,7 +99,7 @@ class Cluster:
         """Each copy's address, the primary's first, with its reply or its error."""
         call, shard = _reading(script, key, args), self.layout.shard_of(key)
         nodes = [shard.primary, *shard.replicas]
-        return [(node.address, *Question(node, call).replies()) for node in nodes]
+        return [(node.address, Question(node, call).replies()[0]) for node in nodes]
 
     def _run(self, routed: list[tuple[Node, Call]]) -> list[Any]:
         """Every node gets its calls before any is awaited, so one that fails holds up no other."""

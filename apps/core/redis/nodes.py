@@ -30,7 +30,8 @@ class Link:
 
     def __init__(self, node: "Node") -> None:
         host, _, port = node.address.rpartition(":")
-        self.connection: Any = Connection(
+        self.connection: Any
+        self.connection = Connection(  # type: ignore[no-untyped-call]
             host=host,
             port=int(port),
             socket_timeout=settings.REDIS_TIMEOUT,
