@@ -49,7 +49,10 @@ def error_response(
     """JSON for the API, one sentence for a script, and otherwise a page."""
     response: HttpResponse
     if request.path.startswith("/api/"):
-        response = JsonResponse({"detail": message}, status=status)
+        for_mastodon_apps = request.path.startswith(("/api/v1/", "/api/v2/"))
+        response = JsonResponse(
+            {"error" if for_mastodon_apps else "detail": message}, status=status
+        )
     elif is_htmx(request):
         response = HttpResponse(message, "text/plain; charset=utf-8", status)
     else:

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from typing import Any, Final
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from apps.accounts.selectors import in_good_standing
@@ -136,6 +136,6 @@ def _origin(request: HttpRequest) -> str:
 
 def _needs_token(request: HttpRequest) -> HttpResponse:
     message = _("This site is for members only. Send a token as “Authorization: Bearer TOKEN”.")
-    key = "error" if request.path_info.startswith(("/api/v1/", "/api/v2/")) else "detail"
-    headers = {"WWW-Authenticate": 'Bearer realm="api"', "Cache-Control": "no-store"}
-    return JsonResponse({key: message}, status=HTTPStatus.UNAUTHORIZED, headers=headers)
+    response = errors.error_response(request, HTTPStatus.UNAUTHORIZED, message)
+    response["WWW-Authenticate"] = 'Bearer realm="api"'
+    return response
