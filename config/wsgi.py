@@ -6,6 +6,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.wsgi import get_wsgi_application
 
 from config.chunked import measure_chunked_bodies
+from config.lean import load_rest_framework_without_extras
 from config.options import read_options
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -13,6 +14,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 if not read_options(os.environ).secret_key:
     raise ImproperlyConfigured("Set ROOST_SECRET_KEY, or start the site with `roost up`.")
 
+load_rest_framework_without_extras()
 application = measure_chunked_bodies(
     get_wsgi_application(), limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 )

@@ -26,7 +26,8 @@ class EagerScheduler(Scheduler):
 
     def setup_schedule(self) -> None:
         self.merge_inplace(self.app.conf.beat_schedule)
-        for entry in self.schedule.values():
+        entries: Any = self.schedule
+        for entry in entries.values():
             entry.last_run_at -= entry.schedule.run_every + timedelta(seconds=1)
 
 

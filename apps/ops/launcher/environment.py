@@ -20,6 +20,8 @@ def set_process_environment() -> None:
     """What the Procfile's commands expect."""
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     os.environ["PYTHONUNBUFFERED"] = "1"
+    # glibc would keep a heap for each thread, though only one runs Python at a time.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")
     os.environ.setdefault("PYTHONWARNINGS", IGNORE_CELERY_AS_ROOT)
 
 
