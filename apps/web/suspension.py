@@ -24,6 +24,7 @@ OPEN_PATHS: Final = (
     r"/about",
     r"/(healthz|readyz)",
     r"/(favicon\.ico|manifest\.webmanifest)",
+    r"/(avatars|banners)/\d+\.\w+",  # Drawn from the number alone, and so without a query.
     r"/api/.*",
 )
 _is_open: Final = re.compile("|".join(OPEN_PATHS)).fullmatch

@@ -122,3 +122,9 @@ def test_only_a_moderator_sees_that_work_waits(browse, mod, ana, ben):
     reported(ana, user_id=ben.id)
     assert badge in browse(mod).get("/").text
     assert "Moderation" not in browse(ana).get("/").text
+
+
+def test_a_drawn_avatar_does_not_ask_who_is_signed_in(browse, ana, django_assert_num_queries):
+    client = browse(ana)
+    with django_assert_num_queries(0):
+        assert client.get("/avatars/1.svg").status_code == 200
