@@ -63,3 +63,8 @@ document.addEventListener("htmx:before:swap", ({ detail: { tasks } }) => {
   const { id, value, className, innerHTML } = button;
   noteFollow(id.split("-").at(-1), { value, className, innerHTML });
 });
+
+// Only the site can tell what a block or a mute takes off a list, so other pages are drawn afresh.
+const noteShunning = replayed("shunning", (page) => page === drawnAt || location.reload());
+
+on("submit", "form[action^='/people/']:is([action$='/block'], [action$='/mute'])", () => noteShunning(drawnAt));

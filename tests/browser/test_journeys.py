@@ -68,6 +68,24 @@ def test_back_shows_what_was_done_meanwhile(live_site, visit):
     expect(kept.get_by_role("button", name="Like")).to_have_attribute("aria-pressed", "false")
 
 
+def test_back_does_not_show_somebody_who_was_blocked_meanwhile(live_site, visit):
+    page = visit(live_site, width=PHONE)
+    other = join(page)
+    post(page, text=f"Unwelcome, from {other}")
+    page.context.clear_cookies()
+    join(page)
+    page.goto("/public")
+    card(page, f"from {other}").locator(".who").click()
+    page.wait_for_url(f"/@{other}")
+    card(page, f"from {other}").get_by_role("link", name="More").click()
+    page.get_by_role("link", name=f"Block @{other}").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Block").click()
+    page.evaluate("history.go(-navigation.currentEntry.index)")
+    page.wait_for_url("/public")
+    expect(page.locator("main")).not_to_contain_text(other)
+
+
 def test_a_double_click_counts_once(live_site, visit):
     page = visit(live_site)
     other = join(page)
