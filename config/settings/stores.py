@@ -59,5 +59,3 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # Unless told otherwise, Celery reconnects to PostgreSQL for every task.
 CELERY_DB_REUSE_MAX = 1_000_000
-# Every periodic task is frequent and safe to repeat, so beat needs no file to remember them in.
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
