@@ -24,6 +24,8 @@ KEPT_BY_SERVICES: Final = {
     "banner",
     "suspended_until",
     "read_only_until",
+    "erased_at",
+    "left_public_threads",
     "follower_count",
     "following_count",
     "tweet_count",
@@ -60,6 +62,11 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
     # Sanctions end by themselves, since every read compares them with the clock.
     suspended_until = models.DateTimeField(null=True, editable=False)
     read_only_until = models.DateTimeField(null=True, editable=False)
+
+    # When its erasure began. From then on nothing makes the account active again.
+    erased_at = models.DateTimeField(null=True, editable=False)
+    # The erasure is over, and anybody may read what others wrote under this member's tweets.
+    left_public_threads = models.BooleanField(default=False, db_default=False, editable=False)
 
     follower_count = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     following_count = models.PositiveIntegerField(default=0, db_default=0, editable=False)

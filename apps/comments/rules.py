@@ -6,10 +6,10 @@ from apps.tweets.rules import is_live
 
 
 def may_see_thread(tweet_id: str) -> str:
-    """A thread outlives its tweet, and keeps the tweet's audience."""
+    """A thread outlives its tweet, and even its starter's account, and keeps its audience."""
     return exists(f"""
         tweets_tweet thread JOIN accounts_user starter ON starter.id = thread.author_id
-        WHERE thread.id = {tweet_id} AND {may_read("starter")}
+        WHERE thread.id = {tweet_id} AND (starter.left_public_threads OR {may_read("starter")})
     """)
 
 

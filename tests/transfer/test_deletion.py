@@ -11,8 +11,9 @@ from apps.accounts import services as accounts
 from apps.accounts.models import User
 from apps.accounts.viewers import ANONYMOUS
 from apps.comments import selectors as comments
+from apps.comments.conversations import places
 from apps.comments.models import Comment
-from apps.comments.services import like_comment, post_comment
+from apps.comments.services import like_comment, post_comment, set_comment_hidden
 from apps.core import redis
 from apps.core.errors import Conflict, Invalid, NotFound
 from apps.follows import erasure
@@ -95,6 +96,53 @@ def test_what_an_administrator_closed_stays_closed(ana, browse):
     assert (sign_in(browse), is_active(ana), Departure.objects.count()) == (False, False, 0)
 
 
+def test_nobody_reactivates_an_account_once_its_erasure_has_begun(ana):
+    leave(ana)
+    a_month_passes()
+    services.start_due_erasures()
+    for _moment in ("during", "after"):
+        with pytest.raises(Conflict, match="erased"):
+            accounts.set_active(user_id=ana.id, active=True)
+        run_jobs()
+    assert (is_active(ana), Departure.objects.count()) == (False, 0)
+
+
+def test_threads_come_back_under_a_placeholder_that_names_nobody(ana, ben, cai, browse):
+    hers = tweets.post_tweet(actor=ana, text="Her secret")
+    comment = post_comment(actor=ben, tweet_id=hers, text="His answer")
+    post_comment(actor=ana, tweet_id=hers, parent_id=comment, text="Her secret again")
+    hidden = post_comment(actor=ben, tweet_id=hers, text="His secret")
+    set_comment_hidden(actor=ana, comment_id=hidden, hidden=True)
+    follows.block(actor=ana, user_id=cai.id)
+    leave(ana)
+    assert browse().get(f"/tweets/{hers}").status_code == 404
+    erase()
+    for client in (browse(), browse(cai)):
+        for path in (f"/tweets/{hers}", f"/comments/{comment}", f"/api/tweets/{hers}/comments/"):
+            page = client.get(path).text
+            assert "His answer" in page
+            assert not any(word in page for word in ("@ana", '"ana"', "erased_", " secret"))
+    assert places(viewer=cai, comment_ids=[comment])[comment].answers_author_id is None
+    with pytest.raises(NotFound):
+        post_comment(actor=cai, tweet_id=hers, text="Too late")
+
+
+@pytest.mark.parametrize(
+    "standing", [{"protected": True}, {"suspended_until": timezone.now() + timedelta(days=99)}]
+)
+def test_threads_that_were_not_public_stay_hidden(ana, ben, standing):
+    hers = tweets.post_tweet(actor=ana, text="Hello")
+    comment = post_comment(actor=ben, tweet_id=hers, text="His answer")
+    User.objects.filter(id=ana.id).update(**standing)
+    leave(ana)
+    erase()
+    User.objects.filter(id=ana.id).update(suspended_until=None)
+    for viewer in (ANONYMOUS, ben):
+        assert comments.comments_by_id(viewer=viewer, ids=[comment]) == {}
+        with pytest.raises(NotFound):
+            comments.thread(viewer=viewer, tweet_id=hers)
+
+
 def test_a_suspended_member_may_leave_and_comes_back_suspended(ana, browse):
     User.objects.filter(id=ana.id).update(suspended_until=timezone.now() + timedelta(days=9))
     assert browse(ana).post("/settings/delete/", {"password": PASSWORD}).status_code == 302
@@ -161,8 +209,6 @@ def test_erasure_leaves_nothing_but_placeholders_and_right_counts(
         None,
         ["His reply"],
     )
-    with pytest.raises(NotFound):
-        comments.thread(viewer=ANONYMOUS, tweet_id=hers)
     assert (Entry.objects.get().tweet_id, TagUse.objects.count()) == (his, 0)
     assert (stored_images(), stored_zips()) == ([], [])
     assert not redis.command("EXISTS", store.key(ana.id))

@@ -1,4 +1,4 @@
-"""The last step of erasing an account."""
+"""The first and the last step of erasing an account."""
 
 import secrets
 
@@ -20,6 +20,10 @@ member_erased = Signal()
 _OWN_APPS = {"accounts", "core", "mfa", EmailAddress._meta.app_label}
 
 
+def begin_erasure(*, user_id: int) -> None:
+    User.objects.filter(id=user_id).update(erased_at=timezone.now())
+
+
 def leave_tombstone(*, user_id: int) -> None:
     """The row stays, inactive and saying nothing, for placeholders and the moderation log."""
     member_erased.send(User, user_id=user_id)
@@ -31,7 +35,11 @@ def leave_tombstone(*, user_id: int) -> None:
                 model._base_manager.filter(**{link.field.name: user_id}).delete()
     member = User.objects.filter(id=user_id)
     storage.discard(member.values_list("avatar", "banner").get())
+    # Decided once, so that the end of a suspension opens nothing. The followers who were a
+    # protected account's audience are gone.
+    was_public = member.filter(protected=False).exclude(suspended_until__gt=timezone.now()).exists()
     member.update(
+        left_public_threads=was_public,
         username=f"erased_{secrets.token_hex(6)}",
         password=make_password(None),
         is_active=False,

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from apps.accounts.links import setup_token_is_valid
 from apps.accounts.models import Applicant, User
 from apps.accounts.services.handles import claim_username
-from apps.core.errors import NotFound
+from apps.core.errors import Conflict, NotFound
 from apps.core.models import Site
 from apps.core.site import SiteChanges, update_site
 from apps.core.sql import Statement, int_array
@@ -43,8 +43,10 @@ def create_first_administrator(
 @transaction.atomic
 def set_active(*, user_id: int, active: bool) -> None:
     """An inactive member cannot sign in, and is hidden with all that they wrote."""
-    User.objects.filter(id=user_id).update(is_active=active)
+    changed = User.objects.filter(id=user_id, erased_at=None).update(is_active=active)
     if active:
+        if not changed:
+            raise Conflict(_("This account has been erased, and cannot be brought back."))
         Applicant.objects.filter(user_id=user_id).delete()
 
 

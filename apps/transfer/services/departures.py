@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from apps.accounts.limits import spend_as_member
 from apps.accounts.models import Session, User
 from apps.accounts.services import set_active
-from apps.accounts.services.erasure import leave_tombstone
+from apps.accounts.services.erasure import begin_erasure, leave_tombstone
 from apps.accounts.viewers import Viewer
 from apps.comments import bulk as comments
 from apps.comments.models import Comment
@@ -76,7 +76,9 @@ def recover_account(*, user_id: int) -> bool:
 @transaction.atomic
 def start_due_erasures() -> None:
     due = Departure.objects.filter(erasing=False, erase_at__lte=Now())
-    for departure in due.select_for_update(skip_locked=True):
+    # The member's row too, and without waiting: a reactivation locks the two the other way round.
+    for departure in due.select_related("user").select_for_update(skip_locked=True, no_key=True):
+        begin_erasure(user_id=departure.user_id)
         departure.erasing = True
         departure.save()
         outbox.enqueue("transfer.erase", user_id=departure.user_id, stage=0, before=ID_CEILING)
