@@ -67,15 +67,23 @@ def sweep_likes_by(user_id: int) -> bool:
     return _LIKES_BY(user=user_id)
 
 
-def erase_comments(ids: Sequence[int], *, keep_rows: set[int]) -> None:
-    """A row stays, blank, only while another points at it: it is the replies' placeholder."""
-    comments = Comment.objects.filter(id__in=ids)
+def blank_comments(ids: Sequence[int]) -> bool:
+    """Erase their text and mark them deleted. False if all of them already were."""
+    comments = Comment.objects.filter(id__in=ids, deleted_at=None)
     # Newest first, which takes a reply before its root.
-    locked = list(comments.order_by("-id").select_for_update().defer("text", "html"))
+    locked = list(comments.order_by("-id").select_for_update(no_key=True).defer("text", "html"))
     if locked:
         _count([Place(each.tweet_id, each.parent_id) for each in locked if each.is_live], -1)
-        comments.update(**BLANK, reply_to=None)
-        delete_unreferenced(Comment, set(ids) - keep_rows)
+        comments.update(**BLANK)
+    return bool(locked)
+
+
+def drop_comments(ids: Collection[int]) -> None:
+    """A blank row stays only while another points at it: it is the replies' placeholder."""
+    comments = Comment.objects.filter(id__in=ids)
+    if list(comments.order_by("-id").select_for_update().values_list("id")):
+        comments.exclude(reply_to=None).update(reply_to=None)
+        delete_unreferenced(Comment, ids)
 
 
 def _count(places: Sequence[Place], change: int) -> None:

@@ -1,7 +1,7 @@
 """The archive that X, and Twitter before it, gives its members."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from datetime import datetime
 from email.utils import parsedate_to_datetime
 from typing import Annotated, Any, Final, Self
@@ -141,15 +141,15 @@ class XArchive:
         return old if old in self.zip.sizes else new
 
 
-def whole_text(text: str, notes: Iterable[str]) -> str:
-    """The note that continues this text, among those of the same moment; or else the text."""
+def continuation(text: str, starts: Mapping[int, str]) -> int | None:
+    """Which note continues this text, given the `start_of` each note of the same moment."""
     if "…" not in text and len(text) < SHORTEST_CUT:
-        return text  # A thread's posts share their second, and may start alike.
-    start = _start(text).partition("…")[0]
-    return next((note for note in notes if start and _start(note).startswith(start)), text)
+        return None  # A thread's posts share their second, and may start alike.
+    start = start_of(text).partition("…")[0]
+    return next((id_ for id_, note in starts.items() if start and note.startswith(start)), None)
 
 
-def _start(text: str) -> str:
+def start_of(text: str) -> str:
     """A reply's tweet begins with the names that it answers, and its note does not."""
     words = " ".join(text.split())
     return _LEADING_NAMES.sub("", words, count=1)[:COMPARED_CHARACTERS]

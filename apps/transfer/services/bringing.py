@@ -1,10 +1,13 @@
 """Turning staged posts into tweets and comments, oldest first, so that a parent is always there."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import accumulate
 from typing import Final, NamedTuple
 
+from django.db.models.functions import Left, Length
 from django.utils.translation import gettext as _
 from msgspec import structs
 
@@ -18,7 +21,7 @@ from apps.core.limits import Limit
 from apps.core.text import ParsedText
 from apps.search.services import index_tweets
 from apps.transfer import files
-from apps.transfer.archives.x import whole_text
+from apps.transfer.archives.x import continuation, start_of
 from apps.transfer.cards import Tally
 from apps.transfer.models import Import, ImportedPost, StagedNote, StagedPost
 from apps.transfer.services import dating, staging, uploads
@@ -31,6 +34,8 @@ PHOTOS_A_STEP: Final = 16
 CHARACTERS_A_STEP: Final = 1_000_000
 # A long post's two records can be stamped a moment apart.
 NOTE_SLACK_SECONDS: Final = 2
+# Enough of a note to tell whose it is, even after a long row of @names.
+NOTE_HEAD_CHARACTERS: Final = 1000
 
 # Steps pass the gate that every write passes, for its sanctions. No import comes near this.
 STEPS: Final = Limit("import-step", 1_000_000, seconds=60)
@@ -102,30 +107,37 @@ def _check_may_go_on(run: Import) -> None:
 
 def _next_batch(run: Import) -> list[_Staged]:
     staged = StagedPost.objects.filter(run=run).order_by("created_at", "source_id")
-    posts = [_Staged(*row) for row in staged.values_list(*_Staged._fields)[:POSTS_A_STEP]]
+    # Lengths first: a step's worth of the longest texts would take a gigabyte.
+    lengths = staged.values_list(Length("text"), flat=True)[:POSTS_A_STEP]
+    count = min(bisect_left(list(accumulate(lengths)), CHARACTERS_A_STEP) + 1, POSTS_A_STEP)
+    posts = [_Staged(*row) for row in staged.values_list(*_Staged._fields)[:count]]
     notes = _notes_by_second(run, posts)
     batch: list[_Staged] = []
     photos = characters = 0
     for post in posts:
         if photos >= PHOTOS_A_STEP or characters >= CHARACTERS_A_STEP:
             break
-        if notes and (near := notes.get(int(post.created_at.timestamp()))):
-            post = post._replace(text=whole_text(post.text, near))
+        near = notes.get(int(post.created_at.timestamp())) if notes else None
+        if near and (note_id := continuation(post.text, near)):
+            post = post._replace(text=StagedNote.objects.get(id=note_id).text)
         batch.append(post)
         photos += 0 if post.answers else len(post.photos or ())
         characters += len(post.text)
     return batch
 
 
-def _notes_by_second(run: Import, posts: Sequence[_Staged]) -> dict[int, list[str]]:
-    found = defaultdict(list)
+def _notes_by_second(run: Import, posts: Sequence[_Staged]) -> dict[int, dict[int, str]]:
+    """For each second, the ids and starts of the notes that were written about then."""
+    found: dict[int, dict[int, str]] = defaultdict(dict)
     if posts:
         slack = timedelta(seconds=NOTE_SLACK_SECONDS + 1)
         period = (posts[0].created_at - slack, posts[-1].created_at + slack)
         notes = StagedNote.objects.filter(run=run, created_at__range=period).order_by("created_at")
-        for moment, text in notes.values_list("created_at", "text")[: 2 * POSTS_A_STEP]:
+        heads = notes.values_list("id", "created_at", Left("text", NOTE_HEAD_CHARACTERS))
+        for id_, moment, head in heads[: 2 * POSTS_A_STEP]:
+            start = start_of(head)
             for shift in range(-NOTE_SLACK_SECONDS, NOTE_SLACK_SECONDS + 1):
-                found[int(moment.timestamp()) + shift].append(text)
+                found[int(moment.timestamp()) + shift][id_] = start
     return found
 
 

@@ -14,21 +14,25 @@ BATCH: Final = 1000
 
 
 def erase_posts(*, author_id: int, ids: Sequence[int]) -> bool:
-    """Erase these tweets and comments, or first some of the reactions to them. Says which.
+    """Take one step in erasing these tweets and comments, and say whether it was the last.
 
     Go from new to old, so that the member's own comments go before what they hang from. Call it
     once in a transaction: each call takes its locks in the order of single writes.
     """
+    # Blanking has steps of its own, so that a like or a reply on its way still finds its row.
     if (
-        tweets.sweep_reactions_to(ids)
+        comments.blank_comments(ids)
+        or tweets.blank_tweets(ids)
+        or tweets.sweep_images_of(ids)
+        or tweets.sweep_reactions_to(ids)
         or comments.sweep_likes_of(ids)
         or notifications.sweep_about(ids)
     ):
         return False
-    cited = tweets.cited_ids(author_id=author_id, ids=ids)
+    uncited = set(ids) - tweets.cited_ids(author_id=author_id, ids=ids)
     unindex_tweets(tweet_ids=ids)
-    comments.erase_comments(ids, keep_rows=cited)
-    tweets.erase_tweets(ids, keep_rows=cited)
+    comments.drop_comments(uncited)
+    tweets.drop_tweets(uncited)
     return True
 
 

@@ -57,7 +57,7 @@ def stage_part(run: Import) -> None:
     tally = Tally(**run.preview)
     room = MAX_POSTS - _seen(run, tally)
     archive = uploads.archive_of(run)
-    remaining = entries(archive, archive.parts[run.position])
+    remaining = map(_if_storable, entries(archive, archive.parts[run.position]))
     while batch := list(islice(remaining, ENTRIES_A_COPY)):
         if (room := room - len(batch)) < 0:
             message = _("This archive has more than %(count)d posts, which is the limit.")
@@ -136,7 +136,7 @@ def _stage(run: Import, batch: list[Entry | None], tally: Tally) -> None:
     for entry in batch:
         if isinstance(entry, str):
             tally.retweets += 1
-        elif entry is None or not _is_storable(entry):
+        elif entry is None:
             tally.unreadable += 1
         elif not FIRST_TWEET_EVER <= entry.created_at <= now:
             tally.impossible_dates += isinstance(entry, Post)
@@ -151,6 +151,10 @@ def _stage(run: Import, batch: list[Entry | None], tally: Tally) -> None:
     copy_rows(StagedPost, columns, posts)
     if notes:
         copy_rows(StagedNote, "run_id, created_at, text", notes)
+
+
+def _if_storable(entry: Entry | None) -> Entry | None:
+    return None if isinstance(entry, Post | Note) and not _is_storable(entry) else entry
 
 
 def _is_storable(entry: Post | Note) -> bool:

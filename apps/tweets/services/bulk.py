@@ -3,7 +3,7 @@
 These send none of the signals of a single post, so nothing is fanned out and nobody is notified.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import IO, Any, Final
 
 from django.db.models import Sum
@@ -128,20 +128,29 @@ def sweep_reactions_by(user_id: int) -> bool:
     return any(sweep(user=user_id) for sweep in _REACTIONS_BY)
 
 
+def sweep_images_of(tweet_ids: Sequence[int]) -> bool:
+    return bool(images.erase_images(Image.objects.filter(tweet_id__in=tweet_ids)))
+
+
 def sweep_uploads(user_id: int) -> bool:
     uploads = Image.objects.filter(owner_id=user_id, tweet=None).order_by("id")
     return bool(images.erase_images(uploads[: images.EXPIRY_BATCH]))
 
 
-def erase_tweets(ids: Sequence[int], *, keep_rows: set[int]) -> None:
-    """Erase tweets and retweets. A row stays, blank, only while another points at it."""
-    tweets = Tweet.objects.filter(id__in=ids)
-    locked = tweets.order_by("id").select_for_update()
-    rows = list(locked.values_list("author_id", "retweet_of_id", "deleted_at", "removed_at"))
-    if not rows:
-        return
-    images.erase_images(Image.objects.filter(tweet_id__in=ids))
-    tweets.filter(deleted_at=None).update(**BLANK, quote=None, has_images=False)
-    delete_unreferenced(Tweet, set(ids) - keep_rows)
-    count_each(counters.RETWEETS, (row[1] for row in rows), -1)
-    count_each(counters.TWEETS, (author_id for author_id, *marks in rows if not any(marks)), -1)
+def blank_tweets(ids: Sequence[int]) -> bool:
+    """Erase their text and mark them deleted. False if all of them already were."""
+    tweets = Tweet.objects.filter(id__in=ids, deleted_at=None)
+    locked = tweets.order_by("id").select_for_update(no_key=True)
+    rows = list(locked.values_list("author_id", "retweet_of_id", "removed_at"))
+    if rows:
+        tweets.update(**BLANK, quote=None, has_images=False)
+        count_each(counters.TWEETS, (author_id for author_id, *marks in rows if not any(marks)), -1)
+    return bool(rows)
+
+
+def drop_tweets(ids: Collection[int]) -> None:
+    """Delete the rows of blank tweets and retweets, except those that another row points at."""
+    locked = Tweet.objects.filter(id__in=ids).order_by("id").select_for_update()
+    if originals := list(locked.values_list("retweet_of_id", flat=True)):
+        delete_unreferenced(Tweet, ids)
+        count_each(counters.RETWEETS, originals, -1)
