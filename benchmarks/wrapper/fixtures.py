@@ -20,6 +20,7 @@ from apps.accounts.viewers import Viewer, viewer_for_user
 from apps.comments import services as comments
 from apps.comments.cards import INLINE_REPLIES
 from apps.comments.models import Comment, CommentLike
+from apps.core.bulk import copy_rows
 from apps.core.ids import first_id_at
 from apps.core.paging import PAGE_SIZE
 from apps.follows import services as follows
@@ -105,7 +106,7 @@ def _member(username: str) -> Viewer:
 
 
 def _follow(sources: Sequence[int], targets: Sequence[int]) -> None:
-    bulk.copy_rows(Follow, "source_id, target_id", ((s, t) for s in sources for t in targets))
+    copy_rows(Follow, "source_id, target_id", ((s, t) for s in sources for t in targets))
     User.objects.filter(id__in=sources).update(following_count=F("following_count") + len(targets))
     User.objects.filter(id__in=targets).update(follower_count=F("follower_count") + len(sources))
 
@@ -171,9 +172,9 @@ def _thread(host: Viewer, guests: list[Viewer], size: int) -> dict[str, Any]:
         for id_ in range(root, root + roots.step)
     )
     columns = "id, author_id, tweet_id, root_id, text, html, mention_ids"
-    bulk.copy_rows(Comment, f"{columns}, parent_id, reply_count, like_count", rows)
+    copy_rows(Comment, f"{columns}, parent_id, reply_count, like_count", rows)
     liked = ((user, root) for root, count in likes.items() for user in islice(guest_ids, count))
-    bulk.copy_rows(CommentLike, "user_id, comment_id", liked)
+    copy_rows(CommentLike, "user_id, comment_id", liked)
     Tweet.objects.filter(id=tweet_id).update(comment_count=size)
     best = sorted(likes, key=lambda root: (likes[root], root), reverse=True)
     return {"id": tweet_id, "best": best[:PAGE_SIZE]}

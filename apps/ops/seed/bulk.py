@@ -1,6 +1,6 @@
 """Loading many rows into PostgreSQL quickly."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Final
 
@@ -20,13 +20,6 @@ _REBUILDABLE: Final = """
         AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)
     ORDER BY is_foreign_key DESC
 """
-
-
-def copy_rows(model: type[Model], columns: str, rows: Iterable[Sequence[object]]) -> None:
-    statement = f"COPY {model._meta.db_table} ({columns}) FROM STDIN"
-    with connection.cursor() as cursor, cursor.copy(statement) as copy:
-        for row in rows:
-            copy.write_row(row)
 
 
 @contextmanager

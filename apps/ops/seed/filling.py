@@ -14,6 +14,7 @@ from rich.progress import Progress
 
 from apps.accounts.models import User
 from apps.comments.models import Comment, CommentLike
+from apps.core.bulk import copy_rows
 from apps.core.errors import Conflict
 from apps.follows.models import Block, Follow, FollowRequest, Mute
 from apps.follows.services import flag_celebrities
@@ -80,9 +81,9 @@ class _Filling:
         with connection.cursor() as cursor:
             cursor.execute(*connection.ops.sequence_reset_sql(no_style(), [User]))
         self._copy(Follow, pair, people.follows(), people.follower_counts.total())
-        bulk.copy_rows(FollowRequest, pair, people.follow_requests())
-        bulk.copy_rows(Block, pair, people.blocks())
-        bulk.copy_rows(Mute, pair, people.mutes())
+        copy_rows(FollowRequest, pair, people.follow_requests())
+        copy_rows(Block, pair, people.blocks())
+        copy_rows(Mute, pair, people.mutes())
 
     def _write_activity(self) -> None:
         activity, post = self.activity, "id, author_id, text, html, mention_ids, like_count"
@@ -90,10 +91,10 @@ class _Filling:
         self._copy(Tweet, columns, self._tweets(), len(activity.tweets))
         likes = sum(tweet.like_count for tweet in activity.tweets)
         self._copy(Like, "user_id, tweet_id", activity.likes(), likes)
-        bulk.copy_rows(Bookmark, "user_id, tweet_id", activity.bookmarks())
+        copy_rows(Bookmark, "user_id, tweet_id", activity.bookmarks())
         columns = f"{post}, reply_count, tweet_id, root_id, parent_id, reply_to_id"
         self._copy(Comment, columns, self._comments(), len(activity.comments))
-        bulk.copy_rows(CommentLike, "user_id, comment_id", activity.comment_likes())
+        copy_rows(CommentLike, "user_id, comment_id", activity.comment_likes())
 
     def _index_for_search(self) -> None:
         texts = Tweet.objects.exclude(text="").values_list("id", "author_id", "text")
@@ -106,7 +107,7 @@ class _Filling:
 
     def _copy(self, model: type[Model], columns: str, rows: Rows, total: int) -> None:
         label = str(model._meta.verbose_name_plural).capitalize()
-        bulk.copy_rows(model, columns, self.progress.track(rows, total, description=label))
+        copy_rows(model, columns, self.progress.track(rows, total, description=label))
 
     def _users(self, joined: datetime) -> Iterator[Sequence[object]]:
         people = self.people
