@@ -48,6 +48,7 @@ _REFUSALS: Final = {
     415: "The body is neither JSON nor a form.",
     429: "A rate limit. `Retry-After` has the seconds to wait.",
     503: "The database is out of reach.",
+    507: "The site's disk is nearly full.",
 }
 
 

@@ -33,7 +33,7 @@ def real_paths(as_ana, as_ben):
     as_ben.put(f"tweets/{as_ben.tweet('@ana', quote_id=tweet)}/pin/")
     as_ben.put(f"tweets/{tweet}/retweet/"), as_ben.put(f"tweets/{tweet}/like/")
     as_ana.follow("ben"), as_ben.follow("ana")
-    names = {"username": "ben", "tag": "birds", "sanction_id": 1}
+    names = {"username": "ben", "tag": "birds", "sanction_id": 1, "sign_in_id": 1}
     return {"tweet_id": tweet, "comment_id": comment, "image_id": as_ana.image(), **names}
 
 

@@ -26,7 +26,7 @@ class Imports(Endpoint):
 class Archives(Endpoint):
     # The other parsers hold the body in memory, and this path admits gigabytes.
     parser_classes = [MultiPartParser]
-    more_refusals = (409,)
+    more_refusals = (409, 507)
 
     @extend_schema(request=NewArchive)
     def post(self, request: Request) -> ImportCard:
