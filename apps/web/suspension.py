@@ -22,6 +22,7 @@ OPEN_PATHS: Final = (
     r"/settings/(export|delete)/.*",
     r"/accounts/(login|logout|reauthenticate)/",
     r"/about",
+    r"/admin/.*",  # Its own door is shut to the suspended.
     r"/(healthz|readyz)",
     r"/(favicon\.ico|manifest\.webmanifest)",
     r"/(avatars|banners)/\d+\.\w+",  # Drawn from the number alone, and so without a query.

@@ -101,7 +101,7 @@ def test_a_suspended_member_can_only_read_why_appeal_export_or_leave(
     if signs_in_afterwards:
         client.post("/accounts/login/", {"login": "ana", "password": PASSWORD})
 
-    for path in ("/", "/@mina", "/search?q=a", "/settings/", "/settings/tokens/", "/admin/"):
+    for path in ("/", "/@mina", "/search?q=a", "/settings/", "/settings/tokens/"):
         assert client.get(path)["Location"] == STANDING
     assert client.get("/newer?since_id=0", headers={"HX-Request": "true"}).status_code == 403
     page = client.get(STANDING).text
