@@ -22,7 +22,8 @@ _UNSPACED: Final = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{
 _TOKEN: Final = regex.compile(
     rf"[{_UNSPACED}\p{{S}}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+", regex.V1
 )
-_HOST: Final = regex.compile(r"(?:https?://)?(?:[^/?#]*@)?([^:/?#]*)", regex.IGNORECASE)
+# Browsers read a backslash as a slash.
+_HOST: Final = regex.compile(r"(?:https?://)?(?:[^/\\?#]*@)?([^:/\\?#]*)", regex.IGNORECASE)
 
 _VERSION = Statement("SELECT version FROM moderation_filterversion WHERE id = 1")
 
@@ -51,9 +52,12 @@ class Matcher:
             elif phrase := tokens_of(rule.pattern):
                 self._by_first_token[phrase[0]].append((phrase, rule))
 
-    def match(self, text: str) -> FilterRule | None:
-        """The rule that `text` breaks. One that refuses comes before one that flags."""
-        broken = [*self._words_in(text), *self._domains_in(text)]
+    def match(self, text: str, *, is_link: bool = False) -> FilterRule | None:
+        """The rule that `text` breaks. One that refuses comes before one that flags.
+
+        `is_link` is for a field that leads somewhere even in forms that a post leaves unlinked.
+        """
+        broken = [*self._words_in(text), *self._domains_in(text, is_link)]
         return max(broken, key=lambda rule: rule.effect == FilterRule.Effect.REFUSE, default=None)
 
     def _words_in(self, text: str) -> Iterator[FilterRule]:
@@ -63,8 +67,9 @@ class Matcher:
                 if tokens[start : start + len(phrase)] == phrase:
                     yield rule
 
-    def _domains_in(self, text: str) -> Iterator[FilterRule]:
-        for start, end in find_links(text) if self._domains else ():
+    def _domains_in(self, text: str, is_link: bool) -> Iterator[FilterRule]:
+        spans = [(0, len(text))] if is_link else find_links(text)
+        for start, end in spans if self._domains else ():
             host = host_of(text[start:end])
             while host:
                 if host in self._domains:

@@ -5,7 +5,7 @@ from apps.moderation.targets import Target
 
 
 @outbox.task("moderation.flag", queue=outbox.SLOW)
-def flag(kind: str, member_id: int, post_id: int, pattern: str) -> None:
+def flag(kind: str, member_id: int, post_id: int | None, pattern: str) -> None:
     reports.flag(target=Target(kind, member_id, post_id), pattern=pattern)
 
 

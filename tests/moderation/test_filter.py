@@ -1,5 +1,7 @@
 import pytest
 
+from apps.accounts.models import User
+from apps.accounts.services import update_profile
 from apps.core.errors import Forbidden, Invalid
 from apps.moderation import services
 from apps.moderation.matcher import Matcher, current_matcher
@@ -61,6 +63,38 @@ def test_a_flagged_post_is_published_and_queued(ana, mod):
     report = Report.objects.get()
     assert (report.case.post_id, report.reporter, report.note) == (tweet, None, "crypto")
     assert is_shown(tweet)
+
+
+@pytest.mark.parametrize(
+    ("field", "text"),
+    [
+        ("display_name", "Best SCAM"),
+        ("bio", "See spam.com"),
+        ("link", "www.spam.com/me"),
+        ("link", "https://me@spam.com/"),
+        ("link", "https://spam.com\\@example.org/"),
+    ],
+)
+def test_a_profile_is_refused_like_a_post(ana, mod, field, text):
+    add(mod, "scam", "refuse")
+    add(mod, "spam.com", "refuse", scope="domain")
+    with pytest.raises(Invalid, match="does not allow") as refusal:
+        update_profile(actor=ana, **{field: text})
+    assert refusal.value.field == field
+    assert getattr(User.objects.get(id=ana.id), field) == ""
+
+
+def test_a_profile_is_flagged_for_what_changed_in_it(ana, mod):
+    add(mod, "crypto", "flag")
+    update_profile(actor=ana, bio="Crypto tips")
+    run_jobs()
+    case = Report.objects.get(reporter=None, note="crypto").case
+    assert (case.kind, case.member_id) == ("account", ana.id)
+    assert "Crypto tips" in case.snapshots.get().text
+    services.dismiss(actor=mod, case_id=case.id)
+    update_profile(actor=ana, display_name="Ana", bio="Crypto tips")
+    run_jobs()
+    assert Report.objects.count() == 1
 
 
 def test_the_filter_costs_one_statement(mod, django_assert_num_queries):

@@ -4,10 +4,12 @@ from typing import Final, TypedDict, Unpack
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import MAX_BIO_LENGTH, MAX_DISPLAY_NAME_LENGTH, MAX_LINK_LENGTH, User
 from apps.accounts.selectors import member_ids
+from apps.accounts.signals import profile_changed
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core import text
 from apps.core.errors import Invalid
@@ -22,9 +24,14 @@ class ProfileChanges(TypedDict, total=False):
     link: str
 
 
+@transaction.atomic
 def update_profile(*, actor: Viewer, **changes: Unpack[ProfileChanges]) -> None:
     allow_write(actor, PROFILE_CHANGES)
+    profile = User.objects.filter(id=actor.id).values("display_name", "bio", "link")
+    before = dict(profile.get())
     edit_profile(user_id=actor.id, **changes)
+    if texts := {name: value for name, value in profile.get().items() if value != before[name]}:
+        profile_changed.send(User, user_id=actor.id, texts=texts)
 
 
 def edit_profile(*, user_id: int, **changes: Unpack[ProfileChanges]) -> None:

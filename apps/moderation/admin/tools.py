@@ -107,8 +107,9 @@ class FilterRuleAdmin(DeskAdmin):
             "add",
             _("Add rules"),
             _(
-                "Rules apply to new tweets and comments. A word matches only whole, whatever its "
-                "case or accents. A domain also matches its subdomains."
+                "Rules apply to new tweets and comments, and to changes to a profile. A word "
+                "matches only whole, whatever its case or accents. A domain also matches its "
+                "subdomains."
             ),
             forms.RulesForm,
             lambda actor, **fields: services.add_rules(actor=actor, **fields),

@@ -1,4 +1,4 @@
-"""Keeping the word and link-domain filter, and applying it to new posts."""
+"""Keeping the word and link-domain filter, and applying it to new posts and changed profiles."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,6 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.accounts.viewers import Viewer
-from apps.comments.models import Comment
 from apps.core import outbox, text
 from apps.core.errors import Invalid, NotFound
 from apps.moderation import rights
@@ -17,7 +16,6 @@ from apps.moderation.matcher import current_matcher, host_of, tokens_of
 from apps.moderation.models import Deed, FilterRule, FilterVersion
 from apps.moderation.services.steps import log
 from apps.moderation.targets import Target
-from apps.tweets.models import Tweet
 
 MAX_RULES: Final = 10_000
 MAX_RULES_AT_ONCE: Final = 1000
@@ -27,16 +25,16 @@ MAX_PATTERN_LENGTH: Final = 253
 _DOMAIN: Final = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 
 
-def screen(post: Tweet | Comment) -> None:
-    """Refuse or flag a post that is being stored."""
-    rule = current_matcher().match(post.text)
+def screen(target: Target, written: str, *, field: str = "text") -> None:
+    """Refuse or flag a post, or a field of a profile, that is being stored."""
+    rule = current_matcher().match(written, is_link=field == "link")
     if rule is None:
         return
     if rule.effect == FilterRule.Effect.REFUSE:
-        message = _("This site does not allow “%(pattern)s” in posts.")
-        raise Invalid("text", message % {"pattern": rule.pattern})
+        message = _("This site does not allow “%(pattern)s”.")
+        raise Invalid(field, message % {"pattern": rule.pattern})
     # A job, since opening a case waits for moderators who may be waiting for the author's row.
-    outbox.enqueue("moderation.flag", pattern=rule.pattern, **Target.of(post)._asdict())
+    outbox.enqueue("moderation.flag", pattern=rule.pattern, **target._asdict())
 
 
 @transaction.atomic

@@ -43,8 +43,8 @@ def report(
 
 @transaction.atomic
 def flag(*, target: Target, pattern: str) -> None:
-    """Put a post in the queue because the filter matched it."""
-    if target.post().is_live:
+    """Put a post or an account in the queue because the filter matched it."""
+    if target.kind == Kind.ACCOUNT or target.post().is_live:
         _file(target, None, Category.OTHER, pattern)
 
 
