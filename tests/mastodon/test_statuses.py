@@ -74,6 +74,13 @@ def test_what_cannot_be_honoured_is_refused_by_name(as_ana, extra):
     assert not Tweet.objects.exists()
 
 
+def test_numbered_parameters_are_not_lost(as_ana):
+    ids = [upload(as_ana), upload(as_ana)]
+    status = as_ana.post("v1/statuses", {f"media_ids[{n}]": id_ for n, id_ in enumerate(ids)})
+    assert [image["id"] for image in status["media_attachments"]] == ids
+    as_ana.post("v1/statuses", {"status": "Hi", "visibility[0]": "direct"}, 422)
+
+
 def test_unused_fields_are_accepted(as_ana):
     unused = {"poll": None, "spoiler_text": "", "sensitive": False, "media_ids": []}
     as_ana.say(**unused, in_reply_to_id=None, language="en", visibility="public")

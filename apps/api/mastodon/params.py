@@ -50,7 +50,9 @@ class Params:
         return [each for each in self._values if each.partition("[")[0] == name]
 
     def texts(self, name: str) -> list[str]:
-        values = self._values.get(name, [])
+        # Some clients number a list's items: `media_ids[0]`.
+        spellings = [name] if "[" in name else self.names_under(name)
+        values = [value for each in spellings for value in self._values.get(each, [])]
         if any(isinstance(value, UploadedFile) for value in values):
             raise Invalid(name, _("Send text, not a file."))
         return [str(value).lower() if isinstance(value, bool) else str(value) for value in values]
