@@ -62,4 +62,6 @@ def _card(origin: str, row: Row) -> UserCard:
 
 def _bare_card(origin: str, row: Row) -> UserCard:
     avatar = bio = bio_html = link = banner = ""
-    return _card(origin, (*row[:4], avatar, row[5], bio, bio_html, link, banner, *row[10:]))
+    written = (avatar, row[5], bio, bio_html, link, banner)
+    counts = (0, 0, 0)
+    return _card(origin, (*row[:4], *written, row[10], *counts, *row[14:]))

@@ -35,9 +35,6 @@ def follow(*, actor: Viewer, user_id: int) -> None:
     target = selectors.get_user(viewer=actor, user_id=user_id)
     if target.following or (target.requested and target.protected):
         return
-    if actor.following_count >= MAX_FOLLOWING:
-        message = _("You follow %(count)d accounts, which is the limit.")
-        raise Invalid("user", message % {"count": MAX_FOLLOWING})
     if target.protected:
         FollowRequest.objects.create(source_id=actor.id, target_id=user_id)
         signals.follow_requested.send(FollowRequest, source_id=actor.id, target_id=user_id)
@@ -51,7 +48,8 @@ def follow(*, actor: Viewer, user_id: int) -> None:
 def unfollow(*, actor: Viewer, user_id: int) -> None:
     """Stop following a member, or withdraw the request to."""
     _begin(actor, user_id)
-    _stop_following(actor.id, user_id)
+    if not _stop_following(actor.id, user_id):
+        _refuse_if_hidden(actor, user_id)
 
 
 @transaction.atomic
@@ -59,13 +57,16 @@ def approve_follower(*, actor: Viewer, user_id: int) -> None:
     _begin(actor, user_id)
     if _close_request(user_id, actor.id):
         _start_following(user_id, actor.id)
+    else:
+        _refuse_if_hidden(actor, user_id)
 
 
 @transaction.atomic
 def remove_follower(*, actor: Viewer, user_id: int) -> None:
     """End a member's follow of the actor, or refuse their request."""
     _begin(actor, user_id)
-    _stop_following(user_id, actor.id)
+    if not _stop_following(user_id, actor.id):
+        _refuse_if_hidden(actor, user_id)
 
 
 @transaction.atomic
@@ -82,20 +83,22 @@ def block(*, actor: Viewer, user_id: int) -> None:
 @transaction.atomic
 def unblock(*, actor: Viewer, user_id: int) -> None:
     _begin(actor, user_id)
-    Block.objects.filter(source_id=actor.id, target_id=user_id).delete()
+    if not Block.objects.filter(source_id=actor.id, target_id=user_id).delete()[0]:
+        _refuse_if_hidden(actor, user_id)
 
 
 @transaction.atomic
 def mute(*, actor: Viewer, user_id: int, until: datetime | None = None) -> None:
     _begin(actor, user_id)
-    selectors.get_user(viewer=actor, user_id=user_id)
+    _refuse_if_hidden(actor, user_id)
     Mute.objects.update_or_create(source_id=actor.id, target_id=user_id, defaults={"until": until})
 
 
 @transaction.atomic
 def unmute(*, actor: Viewer, user_id: int) -> None:
     _begin(actor, user_id)
-    Mute.objects.filter(source_id=actor.id, target_id=user_id).delete()
+    if not Mute.objects.filter(source_id=actor.id, target_id=user_id).delete()[0]:
+        _refuse_if_hidden(actor, user_id)
 
 
 def set_protected(*, actor: Viewer, protected: bool) -> None:
@@ -122,18 +125,28 @@ def _lock_pair(actor: Viewer, user_id: int) -> None:
     lock_members(actor.id, user_id)
 
 
+def _refuse_if_hidden(actor: Viewer, user_id: int) -> None:
+    """A relationship with a hidden member can be ended. Without one, they look missing."""
+    selectors.may_read(viewer=actor, user_id=user_id)
+
+
 def _start_following(source_id: int, target_id: int) -> None:
+    if User.objects.filter(id=source_id, following_count__gte=MAX_FOLLOWING).exists():
+        message = _("An account can follow %(count)d others, which is the limit.")
+        raise Invalid("user", message % {"count": MAX_FOLLOWING})
     Follow.objects.create(source_id=source_id, target_id=target_id)
     _record_change(source_id, target_id, +1)
     flag_celebrities(target_id)
     signals.followed.send(Follow, source_id=source_id, target_id=target_id)
 
 
-def _stop_following(source_id: int, target_id: int) -> None:
-    _close_request(source_id, target_id)
-    if Follow.objects.filter(source_id=source_id, target_id=target_id).delete()[0]:
-        _record_change(source_id, target_id, -1)
-        signals.unfollowed.send(Follow, source_id=source_id, target_id=target_id)
+def _stop_following(source_id: int, target_id: int) -> bool:
+    """Says whether there was a follow, or a request for one."""
+    if not Follow.objects.filter(source_id=source_id, target_id=target_id).delete()[0]:
+        return _close_request(source_id, target_id)
+    _record_change(source_id, target_id, -1)
+    signals.unfollowed.send(Follow, source_id=source_id, target_id=target_id)
+    return True
 
 
 def _close_request(source_id: int, target_id: int) -> bool:

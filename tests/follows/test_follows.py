@@ -66,3 +66,22 @@ def test_a_protected_account_approves_or_refuses_each_follower(ana, ben, cai):
     assert all_ids(selectors.follow_requests, viewer=ana) == []
     assert all_ids(selectors.followers, viewer=ben, user_id=ana.id) == [ben.id]
     assert all_ids(selectors.followers, viewer=cai, user_id=ana.id) == []
+
+
+@pytest.mark.parametrize(
+    "undo", ["unfollow", "unmute", "unblock", "remove_follower", "approve_follower"]
+)
+def test_with_nothing_to_undo_a_hidden_member_looks_missing(ana, ben, undo):
+    getattr(services, undo)(actor=ana, user_id=ben.id)
+    services.block(actor=ben, user_id=ana.id)
+    with pytest.raises(NotFound):
+        getattr(services, undo)(actor=ana, user_id=ben.id)
+
+
+def test_an_approval_does_not_lift_anybody_over_the_limit(ana, ben, cai, monkeypatch):
+    monkeypatch.setattr(services, "MAX_FOLLOWING", 1)
+    services.set_protected(actor=cai, protected=True)
+    for target in (cai, ben):
+        services.follow(actor=ana, user_id=target.id)
+    with pytest.raises(Invalid, match="the limit"):
+        services.approve_follower(actor=cai, user_id=ana.id)
