@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.limits import spend_as_member
 from apps.accounts.viewers import Viewer, allow_write
-from apps.core import outbox
+from apps.core import outbox, storage
 from apps.core.bulk import Sweep
 from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.core.limits import Limit
@@ -160,6 +160,7 @@ def _undo(run: Import) -> None:
 
 def _settle(run: Import) -> None:
     # An earlier transaction decided that the file is of no more use.
+    storage.yield_to_backup()
     uploads.close(run.file)
     files.remove(run.file)
     run.file = ""
