@@ -98,9 +98,14 @@ def viewer_for_user(user_id: int, *, origin: str = "") -> Viewer:
     return viewer_from(row, origin)
 
 
+def digest(secret: str) -> str:
+    """What is stored in a token's place. Those are long and random, so it need not be slow."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
 def viewer_for_token(token: str, *, origin: str = "") -> tuple[Viewer, list[str]] | None:
     """The token's owner and its scopes, or None if it is unknown, revoked or expired."""
-    row = _BY_TOKEN.row(checksum=hashlib.sha256(token.encode()).hexdigest())
+    row = _BY_TOKEN.row(checksum=digest(token))
     return (viewer_from(row[1:], origin), row[0].split()) if row else None
 
 

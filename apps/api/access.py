@@ -13,6 +13,7 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
+from apps.accounts.limits import spend_as_member
 from apps.accounts.oauth.scopes import sufficient
 from apps.accounts.oauth.selectors import is_app_token
 from apps.accounts.viewers import Viewer, viewer_for_token
@@ -130,7 +131,7 @@ class ReadLimit(BaseThrottle):
     def allow_request(self, request: Request, view: "APIView") -> bool:
         if request._request.method in SAFE_METHODS:
             if member_id := viewer_of(request).id:
-                MEMBER_READS.spend(member_id)
+                spend_as_member(MEMBER_READS, member_id)
             else:
                 limit = getattr(view, "visitor_limit", None) or VISITOR_READS
                 limit.spend(get_ip(request._request))

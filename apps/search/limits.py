@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from apps.accounts.limits import spend_as_member
 from apps.accounts.viewers import Viewer
 from apps.core.limits import Limit
 
@@ -12,4 +13,4 @@ COMPLETIONS: Final = Limit("completion", 1500, seconds=300)
 
 def allow_read(viewer: Viewer, limit: Limit) -> None:
     if viewer.is_authenticated:
-        limit.spend(viewer.id)
+        spend_as_member(limit, viewer.id)

@@ -107,3 +107,8 @@ def test_odd_input_is_never_a_server_error(as_ana, as_ben, settings):
                 query = f"{name}={value}" + ("" if name == "q" else "&q=hi")
                 assert as_ana.send("GET", f"{path}?{query}").status_code < 500
     as_ana.upload("POST", "v1/statuses", 422, visibility=picture())
+
+
+def test_an_app_cannot_see_or_end_sign_ins(as_ana):
+    assert as_ana.http.get("/api/me/sign-ins/").status_code == 403
+    assert as_ana.http.delete("/api/me/sign-ins/").status_code == 403

@@ -11,8 +11,9 @@ from oauth2_provider.models import AccessToken, Grant
 
 from apps.accounts.models import Application
 from apps.accounts.oauth import services
-from apps.accounts.oauth.validator import OAuthRefusal, digest
+from apps.accounts.oauth.validator import OAuthRefusal
 from apps.accounts.services import create_token, revoke_all_tokens
+from apps.accounts.viewers import digest
 from tests.factories import PASSWORD
 from tests.helpers import at_once
 from tests.mastodon.client import App

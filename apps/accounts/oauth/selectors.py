@@ -5,8 +5,8 @@ from django.db.models.functions import Now
 from oauth2_provider.models import AccessToken
 
 from apps.accounts.oauth.cards import AppCard, Connection, Consent
-from apps.accounts.oauth.validator import check_authorization, digest
-from apps.accounts.viewers import Viewer
+from apps.accounts.oauth.validator import check_authorization
+from apps.accounts.viewers import Viewer, digest
 from apps.core.errors import NotFound
 from apps.core.sql import Statement
 

@@ -4,7 +4,6 @@ django-oauth-toolkit's own validator allows an app one grant type, refuses out-o
 keeps codes in clear.
 """
 
-import hashlib
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, Final
@@ -19,6 +18,7 @@ from oauthlib.oauth2.rfc6749 import errors
 
 from apps.accounts.models import Application
 from apps.accounts.oauth import scopes
+from apps.accounts.viewers import digest
 from apps.core.errors import DomainError
 
 MAX_PARAMETER_LENGTH: Final = 2000
@@ -47,11 +47,6 @@ class OAuthRefusal(DomainError):
         super().__init__(message)
         self.code = code
         self.status = 401 if code == "invalid_client" else 400
-
-
-def digest(secret: str) -> str:
-    """Secrets and codes are long and random, so a slow hash would add nothing."""
-    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 class _Validator(RequestValidator):  # type: ignore[misc]
