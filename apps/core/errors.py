@@ -33,8 +33,8 @@ class NotFound(DomainError):
 
     status = 404
 
-    def __init__(self, message: StrOrPromise = _("Not found.")) -> None:
-        super().__init__(message)
+    def __init__(self, message: StrOrPromise = "") -> None:
+        super().__init__(message or _("Not found."))
 
 
 class Conflict(DomainError):

@@ -15,6 +15,7 @@ from typing import IO, Final, NamedTuple
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import Storage, storages
+from django.db import transaction
 from django.utils import timezone
 
 from apps.core import locks, outbox
@@ -119,7 +120,8 @@ def remove_orphans(kind: Kind, is_in_use: Callable[[FileName], bool]) -> None:
         marker = f"{_markers(kind)}/{name}"
         if _NAME.fullmatch(name) and media.get_modified_time(marker) < cutoff:
             if not is_in_use(parse_name(name)):
-                remove_files([name])
+                with transaction.atomic():
+                    _remove_discarded([name])
             media.delete(marker)
 
 

@@ -30,7 +30,6 @@ OPEN_PATHS: Final = (
     r"/api/(site|schema|docs)/",
     # What an app needs before its member has signed in.
     r"/oauth/.*",
-    r"/\.well-known/oauth-authorization-server",
     r"/api/v1/apps(/verify_credentials)?/?",
     r"/api/v[12]/instance(/rules)?/?",
 )
