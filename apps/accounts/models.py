@@ -1,4 +1,5 @@
-from typing import Any, ClassVar, Final
+from collections.abc import Iterable
+from typing import Any, ClassVar, Final, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import PermissionsMixin, UserManager
@@ -15,23 +16,6 @@ MAX_DISPLAY_NAME_LENGTH: Final = 50
 MAX_BIO_LENGTH: Final = 160
 MAX_LINK_LENGTH: Final = 200
 MAX_TOKEN_NAME_LENGTH: Final = 60
-
-# The fields of a member that `save()` leaves alone unless it is given them by name.
-KEPT_BY_SERVICES: Final = {
-    "username",
-    "is_active",
-    "avatar",
-    "banner",
-    "suspended_until",
-    "read_only_until",
-    "erased_at",
-    "left_public_threads",
-    "follower_count",
-    "following_count",
-    "tweet_count",
-    "is_celebrity",
-    "timeline_version",
-}
 
 
 class CaseBlindUserManager(UserManager["User"]):
@@ -63,6 +47,8 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
     suspended_until = models.DateTimeField(null=True, editable=False)
     read_only_until = models.DateTimeField(null=True, editable=False)
 
+    # Inactive by the member's own wish, so that signing in can undo it.
+    may_return = models.BooleanField(default=False, db_default=False, editable=False)
     # When its erasure began. From then on nothing makes the account active again.
     erased_at = models.DateTimeField(null=True, editable=False)
     # The erasure is over, and anybody may read what others wrote under this member's tweets.
@@ -77,6 +63,9 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
     timeline_version = models.IntegerField(default=0, db_default=0, editable=False)
 
     objects: ClassVar[CaseBlindUserManager] = CaseBlindUserManager()
+
+    # The fields as they were last read or written.
+    _stored: dict[str, object] = {}
 
     USERNAME_FIELD = "username"
     EMAIL_FIELD = "email"
@@ -99,14 +88,32 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
 
     def save(self, **kwargs: Any) -> None:
         # Libraries save whole rows, as allauth does for a new password. That must not put back
-        # the name, counts and sanctions that the row had when it was loaded.
+        # the name, rights, counts and sanctions that the row had when it was loaded.
         if not self._state.adding and kwargs.get("update_fields") is None:
-            fields = {field.name for field in self._meta.concrete_fields}
-            kwargs["update_fields"] = fields - KEPT_BY_SERVICES - {"id"}
+            kwargs["update_fields"] = [
+                name for name, _ in self._values().items() - self._stored.items()
+            ]
         super().save(**kwargs)
+        self._stored = self._stored | self._values(kwargs.get("update_fields"))
 
     def get_absolute_url(self) -> str:
         return f"/@{self.username}"
+
+    @classmethod
+    def from_db(cls, *args: Any, **kwargs: Any) -> Self:
+        user = super().from_db(*args, **kwargs)
+        user._stored = user._values()
+        return user
+
+    def refresh_from_db(
+        self, using: Any = None, fields: Any = None, from_queryset: Any = None
+    ) -> None:
+        super().refresh_from_db(using, fields, from_queryset)
+        self._stored = self._stored | self._values(fields)
+
+    def _values(self, names: Iterable[str] | None = None) -> dict[str, object]:
+        names = names or [field.attname for field in self._meta.concrete_fields]
+        return {name: vars(self)[name] for name in names if name in vars(self)}
 
 
 class FormerUsername(models.Model):

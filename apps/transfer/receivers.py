@@ -15,7 +15,7 @@ from apps.transfer import selectors, services
 @receiver(authentication_step_completed)
 def admit_departed(user: User, **kwargs: Any) -> None:
     """Only this copy of the row is changed, so that signing in goes on to any second factor."""
-    if not user.is_active and selectors.is_recoverable(user.id):
+    if not user.is_active and selectors.recoverable_departure(user.id).exists():
         user.is_active = True
 
 

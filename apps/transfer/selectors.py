@@ -1,6 +1,7 @@
 from collections.abc import Collection
 from typing import IO, Any, Final
 
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -110,8 +111,9 @@ def open_export(*, viewer: Viewer) -> IO[bytes]:
         raise NotFound from None
 
 
-def is_recoverable(user_id: int) -> bool:
-    return Departure.objects.filter(user_id=user_id, erasing=False, erase_at__gt=Now()).exists()
+def recoverable_departure(user_id: int) -> QuerySet[Departure]:
+    pending = Departure.objects.filter(erasing=False, erase_at__gt=Now())
+    return pending.filter(user_id=user_id, user__may_return=True)
 
 
 def _card(viewer: Viewer, run: Import) -> ImportCard:

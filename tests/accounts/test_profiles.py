@@ -114,3 +114,15 @@ def test_a_picture_whose_change_never_committed_is_swept(ana, files, monkeypatch
     run_jobs()
     assert len(files(with_markers=True)) == 2
     assert served(ana, profile(ana).avatar_url)
+
+
+def test_saving_a_row_writes_only_what_was_changed_on_it(ana):
+    stale = User.objects.get(id=ana.id)
+    User.objects.update(protected=True, is_staff=True)
+    stale.display_name = "Ana"
+    stale.save()
+    assert (fresh(ana).display_name, fresh(ana).protected, fresh(ana).is_staff) == (
+        "Ana",
+        True,
+        True,
+    )

@@ -18,6 +18,7 @@ from apps.core import redis
 from apps.core.errors import Conflict, Invalid, NotFound
 from apps.follows import erasure
 from apps.follows import services as follows
+from apps.moderation import services as desk
 from apps.search.models import Entry, TagUse
 from apps.timelines import store
 from apps.timelines.selectors import home_timeline
@@ -217,3 +218,18 @@ def test_erasure_leaves_nothing_but_placeholders_and_right_counts(
     said = repr(User.objects.values_list().get(id=ana.id)[2:])
     assert not any(word in said for word in ("ana", "Ana", "Secret", "example", "webp"))
     assert accounts.create_account(username="ana_again").id != ana.id
+
+
+def test_an_account_that_is_deactivated_while_leaving_cannot_be_recovered(ana, browse):
+    boss = member("boss", is_staff=True, is_superuser=True)
+    leave(ana)
+    desk.set_active(actor=boss, member_id=ana.id, active=False, reason="Left the company.")
+    assert not sign_in(browse)
+    assert Departure.objects.exists()
+
+
+def test_a_suspended_administrator_is_no_successor(db):
+    boss = member("boss", is_staff=True, is_superuser=True)
+    member(is_superuser=True, suspended_until=timezone.now() + timedelta(days=1))
+    with pytest.raises(Conflict, match="only administrator"):
+        leave(boss)

@@ -1,5 +1,6 @@
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.functions.datetime
 import django.db.models.functions.text
 import django.utils.timezone
 import oauth2_provider.generators
@@ -91,6 +92,15 @@ class Migration(migrations.Migration):
                 ("suspended_until", models.DateTimeField(editable=False, null=True)),
                 ("read_only_until", models.DateTimeField(editable=False, null=True)),
                 (
+                    "may_return",
+                    models.BooleanField(db_default=False, default=False, editable=False),
+                ),
+                ("erased_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "left_public_threads",
+                    models.BooleanField(db_default=False, default=False, editable=False),
+                ),
+                (
                     "follower_count",
                     models.PositiveIntegerField(db_default=0, default=0, editable=False),
                 ),
@@ -136,6 +146,30 @@ class Migration(migrations.Migration):
             managers=[
                 ("objects", apps.accounts.models.CaseBlindUserManager()),
             ],
+        ),
+        migrations.CreateModel(
+            name="Applicant",
+            fields=[
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("reason", models.TextField(verbose_name="reason")),
+                (
+                    "created_at",
+                    models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
+                ),
+                ("refused_at", models.DateTimeField(null=True)),
+                ("answer", models.TextField(blank=True, default="")),
+            ],
+            options={
+                "verbose_name": "sign-up",
+            },
         ),
         migrations.CreateModel(
             name="Application",
@@ -275,6 +309,51 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="FormerUsername",
+            fields=[
+                ("name", models.CharField(max_length=20, primary_key=True, serialize=False)),
+                ("given_up_at", models.DateTimeField()),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("code", models.TextField(unique=True)),
+                ("note", models.TextField(blank=True, verbose_name="note")),
+                (
+                    "created_at",
+                    models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
+                ),
+                ("expires_at", models.DateTimeField(null=True)),
+                ("revoked_at", models.DateTimeField(null=True)),
+                ("uses", models.PositiveIntegerField(default=0)),
+                ("max_uses", models.PositiveIntegerField(null=True)),
+            ],
+            options={
+                "verbose_name": "invitation",
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("uses__lte", models.F("max_uses"))),
+                        name="invitation_not_overused",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(

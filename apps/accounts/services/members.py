@@ -41,9 +41,11 @@ def create_first_administrator(
 
 
 @transaction.atomic
-def set_active(*, user_id: int, active: bool) -> None:
+def set_active(*, user_id: int, active: bool, may_return: bool = False) -> None:
     """An inactive member cannot sign in, and is hidden with all that they wrote."""
-    changed = User.objects.filter(id=user_id, erased_at=None).update(is_active=active)
+    changed = User.objects.filter(id=user_id, erased_at=None).update(
+        is_active=active, may_return=may_return
+    )
     if active:
         if not changed:
             raise Conflict(_("This account has been erased, and cannot be brought back."))

@@ -166,6 +166,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="comment",
             index=models.Index(
+                condition=models.Q(("hidden_at__isnull", False)),
+                fields=["tweet", "id"],
+                name="hidden",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="comment",
+            index=models.Index(
                 condition=models.Q(("reply_to__isnull", False)), fields=["reply_to"], name="answers"
             ),
         ),

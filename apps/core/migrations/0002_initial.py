@@ -99,8 +99,44 @@ class Migration(migrations.Migration):
                     models.BigIntegerField(db_default=apps.core.ids.NextId(), editable=False),
                 ),
                 ("redis_replication_id", models.TextField(blank=True, editable=False)),
+                (
+                    "name",
+                    models.TextField(db_default="Roost", default="Roost", verbose_name="name"),
+                ),
+                (
+                    "description",
+                    models.TextField(
+                        blank=True, db_default="", default="", verbose_name="description"
+                    ),
+                ),
+                (
+                    "rules",
+                    models.TextField(blank=True, db_default="", default="", verbose_name="rules"),
+                ),
+                (
+                    "sign_ups",
+                    models.TextField(
+                        choices=[
+                            ("open", "Anyone can join"),
+                            ("approval", "By a moderator’s approval"),
+                            ("invitation", "By invitation only"),
+                            ("closed", "Nobody can join"),
+                        ],
+                        db_default="open",
+                        default="open",
+                        verbose_name="sign-up",
+                    ),
+                ),
+                (
+                    "members_only",
+                    models.BooleanField(
+                        db_default=False, default=False, verbose_name="members only"
+                    ),
+                ),
             ],
             options={
+                "verbose_name": "site settings",
+                "verbose_name_plural": "site settings",
                 "constraints": [
                     models.CheckConstraint(condition=models.Q(("id", 1)), name="one_site")
                 ],

@@ -103,7 +103,7 @@ class MemberAdmin(DeskAdmin):
             _("For someone who has left. The account is hidden, and cannot sign in or appeal."),
             forms.LoggedForm,
             _call(services.set_active, active=False),
-            suits=lambda member: member.is_active,
+            suits=lambda member: member.is_active or member.may_return,
             rank=Rank.ADMINISTRATOR,
             harsh=True,
         ),

@@ -65,7 +65,7 @@ def set_active(*, actor: Viewer, member_id: int, active: bool, reason: str) -> N
     rights.require(actor.id, Rank.ADMINISTRATOR, over=member_id)
     rights.refuse_lockout(actor.id, member_id)
     reason = clean_prose(reason)
-    if User.objects.filter(id=member_id, is_active=active).exists():
+    if User.objects.filter(id=member_id, is_active=active, may_return=False).exists():
         raise Conflict(_("That has already been done."))
     accounts.set_active(user_id=member_id, active=active)
     deed = Deed.REACTIVATE if active else Deed.DEACTIVATE

@@ -82,7 +82,8 @@ def _states(row: Any) -> list[tuple[Any, str, Any]]:
             return [
                 (row.is_superuser, "info", _("Administrator")),
                 (row.is_staff and not row.is_superuser, "info", _("Moderator")),
-                (not row.is_active, "bad", _("Deactivated")),
+                (not row.is_active and not row.may_return, "bad", _("Deactivated")),
+                (row.may_return, "plain", _("Leaving")),
                 ((row.suspended_until or now) > now, "bad", _("Suspended")),
                 ((row.read_only_until or now) > now, "warn", _("Read-only")),
                 (row.protected, "plain", _("Protected")),

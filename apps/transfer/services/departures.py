@@ -5,6 +5,7 @@ from functools import partial
 from typing import Final
 
 from django.db import transaction
+from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -34,6 +35,7 @@ from apps.transfer.models import (
     ImportedPost,
     PendingList,
 )
+from apps.transfer.selectors import recoverable_departure
 from apps.transfer.services import erasing
 from apps.transfer.services.imports import sweep_staged
 from apps.tweets.models import Tweet
@@ -57,7 +59,7 @@ def request_deletion(*, actor: Viewer, password: str) -> None:
         _refuse_last_administrator(actor)
         # An account that an administrator has just closed must not become recoverable.
         if User.objects.select_for_update(no_key=True).get(id=actor.id).is_active:
-            set_active(user_id=actor.id, active=False)
+            set_active(user_id=actor.id, active=False, may_return=True)
             Departure.objects.create(user_id=actor.id, erase_at=timezone.now() + RECOVERY_PERIOD)
             Session.objects.filter(user_id=actor.id).delete()
 
@@ -65,9 +67,7 @@ def request_deletion(*, actor: Viewer, password: str) -> None:
 @transaction.atomic
 def recover_account(*, user_id: int) -> bool:
     """Call off a deletion, and say whether there was one that still could be."""
-    called_off, _by_model = Departure.objects.filter(
-        user_id=user_id, erasing=False, erase_at__gt=Now()
-    ).delete()
+    called_off, _by_model = recoverable_departure(user_id).delete()
     if called_off:
         set_active(user_id=user_id, active=True)
     return bool(called_off)
@@ -102,7 +102,8 @@ def _refuse_last_administrator(actor: Viewer) -> None:
     administrators = User.objects.filter(is_superuser=True, is_active=True)
     if administrators.filter(id=actor.id).exists():
         Site.objects.select_for_update().get()  # Otherwise the last two could leave at once.
-        if not administrators.exclude(id=actor.id).exists():
+        sanctioned = Q(suspended_until__gt=Now()) | Q(read_only_until__gt=Now())
+        if not administrators.exclude(id=actor.id).exclude(sanctioned).exists():
             raise Conflict(_("You are the site's only administrator. Appoint another first."))
 
 

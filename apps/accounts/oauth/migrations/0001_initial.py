@@ -1,11 +1,14 @@
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [("accounts", "0001_initial")]
+    dependencies = [
+        ("accounts", "0001_initial"),
+    ]
 
     operations = [
         migrations.CreateModel(
@@ -17,7 +20,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         serialize=False,
-                        to="accounts.application",
+                        to=settings.OAUTH2_PROVIDER_APPLICATION_MODEL,
                     ),
                 ),
                 ("scopes", models.TextField()),
