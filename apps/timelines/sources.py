@@ -68,5 +68,5 @@ FROM_LIST: Final = f"""
             LATERAL (SELECT id, author_id FROM tweets_tweet WHERE id = late.id OFFSET 0) tweet
         WHERE late.id < $before AND late.id > $oldest AND {follows("tweet.author_id")}
     ) merged (position, id)
-    ORDER BY position DESC LIMIT $count
+    ORDER BY position DESC, id LIMIT $count
 """
