@@ -48,7 +48,7 @@ class Stack:
         signed_in = self.probe("sign_in", names=names, browsers=[*READERS, *facts["cast"]])
         self.tokens: dict[str, str] = signed_in["tokens"]
         self.cookies: dict[str, str] = signed_in["cookies"]
-        self.floor = Load(self.port, [Call("/api/baseline/floor/")])
+        self.floor = Load(self.port, [Call("/accounts/floor/")])
 
     def probe(self, name: str, **arguments: object) -> Facts:
         return probe(self.site, name, **arguments)

@@ -105,7 +105,7 @@ def weigh_lists() -> dict[str, Any]:
 
 def untimed_routes(paths: list[str]) -> dict[str, Any]:
     timed = {resolve(path.partition("?")[0]).route for path in paths}
-    ignored = ("admin/", "api/baseline/")
+    ignored = ("admin/", "api/baseline/", "accounts/floor/")
     routes = [route for route in _routes(get_resolver()) if not route.startswith(ignored)]
     return {"routes": [route for route in routes if route not in timed]}
 

@@ -18,10 +18,14 @@ class Floor(APIView):
 
 
 baselines = [
-    path("floor/", Floor.as_view()),
     path("naive/timelines/home/", naive.Home.as_view()),
     path("naive/users/<username>/tweets/", naive.UserTweets.as_view()),
 ]
 
-# First, so that the floor pays for no pattern of the product's.
-urlpatterns = [path("api/baseline/", include(baselines)), *product.urlpatterns]
+urlpatterns = [
+    # First, so that it pays for no other pattern. Under a path that is open even on a
+    # members-only site, so that no middleware asks PostgreSQL about it.
+    path("accounts/floor/", Floor.as_view()),
+    path("api/baseline/", include(baselines)),
+    *product.urlpatterns,
+]
