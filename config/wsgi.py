@@ -1,3 +1,4 @@
+import gc
 import os
 from importlib import import_module
 
@@ -21,3 +22,8 @@ application = measure_chunked_bodies(
 
 # Load every view now, so that no visitor waits for it.
 import_module(settings.ROOT_URLCONF)
+
+# All that is loaded now stays for good, so the collector need not walk it again. And a request
+# makes a few thousand objects, nearly all of which go without its help.
+gc.freeze()
+gc.set_threshold(20_000)

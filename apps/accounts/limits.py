@@ -1,12 +1,13 @@
 """Where a request comes from, and the limits that count by that."""
 
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Final
 
 from allauth.core import context
 from allauth.core.internal.httpkit import get_client_ip
 from allauth.core.internal.ratelimit import truncate_ip
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest
 
@@ -16,12 +17,14 @@ from apps.core.limits import Limit
 # never does.
 MEMBERS_PER_ADDRESS: Final = 100
 
+_network_of: Final = lru_cache(maxsize=10_000)(truncate_ip)
+
 
 def address_of(request: HttpRequest) -> str:
     """The address that the trusted proxies vouch for, or else that of the connection."""
     # allauth raises when a request went round one of the proxies, so that its header is short.
     with suppress(ImproperlyConfigured):
-        if address := get_client_ip(request):
+        if settings.ALLAUTH_TRUSTED_PROXY_COUNT and (address := get_client_ip(request)):
             return str(address)
     return str(request.META.get("REMOTE_ADDR") or "unknown")
 
@@ -34,7 +37,7 @@ def spend_as_member(limit: Limit, member_id: int) -> None:
     # The member comes first: one who is refused uses up nothing of their neighbours'.
     limit.spend(member_id)
     if context.request is not None:
-        _per_address(limit).spend(truncate_ip(address_of(context.request)))
+        _per_address(limit).spend(_network_of(address_of(context.request)))
 
 
 @cache

@@ -7,12 +7,12 @@ from django.contrib.sessions.backends import db
 from django.utils.crypto import constant_time_compare
 
 from apps.accounts.models import Session, User
-from apps.accounts.viewers import VIEWER_COLUMNS, Viewer, viewer_from, visitor
+from apps.accounts.viewers import VIEWER_COLUMNS, VIEWER_TABLES, Viewer, viewer_from, visitor
 from apps.core.sql import Statement
 
 _BY_SESSION = Statement(f"""
     SELECT session.session_data, member.password, {VIEWER_COLUMNS}
-    FROM accounts_session session JOIN accounts_user member ON member.id = session.user_id
+    FROM {VIEWER_TABLES} JOIN accounts_session session ON session.user_id = member.id
     WHERE session.session_key = $key AND session.expire_date > now() AND member.is_active
 """)
 

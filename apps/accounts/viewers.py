@@ -52,29 +52,29 @@ class Viewer(Struct, frozen=True, gc=False):
 
 ANONYMOUS: Final = Viewer()
 
-# For a row of `accounts_user` named `member`, in the order of the fields above.
+# From `VIEWER_TABLES`, in the order of the fields above.
 VIEWER_COLUMNS: Final = f"""
     member.id, member.username, member.display_name, member.avatar, member.protected,
     member.is_staff,
     COALESCE(member.suspended_until > now(), false),
     COALESCE(member.read_only_until > now(), false),
     member.following_count, member.timeline_version,
-    (SELECT epoch FROM core_site WHERE id = 1),
+    site.epoch,
     ARRAY(
         SELECT delivers FROM core_job WHERE delivers IS NOT NULL
         ORDER BY delivers DESC LIMIT {MOST_UNDELIVERED + 1}
     ),
-    (SELECT name FROM core_site WHERE id = 1),
-    (SELECT members_only FROM core_site WHERE id = 1)
+    site.name, site.members_only
 """
+VIEWER_TABLES: Final = "accounts_user member JOIN core_site site ON site.id = 1"
 
 _VISITOR = Statement("SELECT name, members_only, sign_ups, description FROM core_site WHERE id = 1")
 
-_BY_ID = Statement(f"SELECT {VIEWER_COLUMNS} FROM accounts_user member WHERE id = $id")
+_BY_ID = Statement(f"SELECT {VIEWER_COLUMNS} FROM {VIEWER_TABLES} WHERE member.id = $id")
 
 _BY_TOKEN = Statement(f"""
     SELECT token.scope, {VIEWER_COLUMNS}
-    FROM oauth2_provider_accesstoken token JOIN accounts_user member ON member.id = token.user_id
+    FROM {VIEWER_TABLES} JOIN oauth2_provider_accesstoken token ON token.user_id = member.id
     WHERE token.token_checksum = $checksum AND token.expires > now() AND member.is_active
 """)
 

@@ -16,10 +16,11 @@ def follows(member_id: str) -> str:
 
 
 def mutes(member_id: str) -> str:
-    return exists(f"""
-        follows_mute WHERE source_id = $viewer AND target_id = {member_id}
-        AND (until IS NULL OR until > now())
-    """)
+    """A member's mutes are read once for a statement, which is less work than a probe a row."""
+    return f"""{member_id} IN (
+        SELECT target_id FROM follows_mute
+        WHERE source_id = $viewer AND (until IS NULL OR until > now())
+    )"""
 
 
 def blocked_either_way(member_id: str) -> str:

@@ -35,7 +35,10 @@ _TWEET = """
 
 
 def _reacted(table: str) -> str:
-    return exists(f"tweets_{table} WHERE user_id = $viewer AND tweet_id = tweet.id")
+    """Most of a timeline is newer than anything its reader has reacted to, and needs no probe."""
+    own = f"tweets_{table} WHERE user_id = $viewer"
+    newest = f"(SELECT COALESCE(max(tweet_id), 0) FROM {own})"
+    return f"tweet.id <= {newest} AND {exists(f'{own} AND tweet_id = tweet.id')}"
 
 
 _RETWEETED = exists(
@@ -97,7 +100,8 @@ def fill_page(page: PageRequest, fetch: Callable[[int, int], Batch]) -> Page[Twe
     """
     shown: dict[int, TweetCard] = {}
     cursor = before = page.before
-    count = page.limit + SPARE_CANDIDATES
+    spare = SPARE_CANDIDATES
+    count = page.limit + spare
     while True:
         batch = fetch(before, count)
         for position, card in batch:
@@ -109,7 +113,8 @@ def fill_page(page: PageRequest, fetch: Callable[[int, int], Batch]) -> Page[Twe
             cursor = position
         if len(batch) < count:
             return Page(list(shown.values()))
-        before, count = batch[-1][0], min(count * 2, MOST_CANDIDATES)
+        spare *= 4
+        before, count = batch[-1][0], min(page.limit - len(shown) + spare, MOST_CANDIDATES)
 
 
 def _assemble(viewer: Viewer, rows: list[Row]) -> Batch:

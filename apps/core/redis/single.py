@@ -1,6 +1,7 @@
 """One Redis server."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -10,6 +11,7 @@ from django.conf import settings
 from kombu.exceptions import OperationalError as BrokerError
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
+from redis.exceptions import ConnectionError as RedisConnectionError
 from redis.exceptions import NoScriptError, OutOfMemoryError, ResponseError
 from redis.retry import Retry
 
@@ -61,12 +63,31 @@ def client(url: str) -> Redis:
     )
 
 
+class _Line(threading.local):
+    """A thread's own connection, for scripts. Borrowing one takes longer than a script does."""
+
+    def __init__(self, pool: Any) -> None:
+        self.connection = pool.connection_class(**pool.connection_kwargs)
+
+    def ask(self, *args: object) -> Any:
+        try:
+            return self._ask(args)
+        except RedisConnectionError:
+            # Redis may have restarted while this thread was idle. Every script is safe to repeat.
+            return self._ask(args)
+
+    def _ask(self, args: Sequence[object]) -> Any:
+        self.connection.send_command(*args)
+        return self.connection.read_response()
+
+
 class Single:
     """The same calls as a `Cluster` takes. With one copy of each key, every answer is final."""
 
     def __init__(self, url: str) -> None:
         self.url = url
         self.client: Any = client(url)
+        self._line = _Line(self.client.connection_pool)
 
     def command(self, *args: Any) -> Any:
         return breaker(self.url).call(self.client.execute_command, *args)
@@ -102,6 +123,6 @@ class Single:
 
     def _evaluate(self, script: Script, *args: object) -> Any:
         try:
-            return self.client.execute_command("EVALSHA", script.sha, *args)
+            return self._line.ask("EVALSHA", script.sha, *args)
         except NoScriptError:
-            return self.client.execute_command("EVAL", script.source, *args)
+            return self._line.ask("EVAL", script.source, *args)
