@@ -46,7 +46,9 @@ def test_a_read_token_writes_nothing(operations, ana):
 def test_a_suspension_holds_for_a_token_at_once(operations, ana, as_ana):
     User.objects.filter(id=ana.id).update(suspended_until=timezone.now() + timedelta(days=1))
     for method, path, _ in operations:
-        assert "suspended" in as_ana.call(method, path, None, 403)["detail"]
+        # The reason can be read, and appealed.
+        if not path.startswith("me/standing/"):
+            assert "suspended" in as_ana.call(method, path, None, 403)["detail"]
 
 
 @pytest.mark.parametrize("header", ["Bearer wrong", "Bearer", "", "Basic YTpi", "Bearer é\0"])
