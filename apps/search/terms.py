@@ -12,9 +12,7 @@ from zlib import crc32
 # The index knows no positions, so without pairs a phrase of common words would read every tweet
 # that has them anywhere. Pairs share this many numbers, which keeps the index small; positions
 # then weed out the few tweets that share a number by chance.
-PAIR_NUMBERS: Final = 16_381
-
-_PAIR_TERMS: Final = [f"'+{number:x}'" for number in range(PAIR_NUMBERS)]
+PAIR_NUMBERS: Final = 262_139
 
 
 def document(*, words: Sequence[str], tags: Iterable[str], author_id: int) -> str:
@@ -41,4 +39,4 @@ def all_of(wanted: Iterable[str], *, but_not: Iterable[str]) -> str:
 
 def _pairs(words: Sequence[str]) -> list[str]:
     hashes = map(crc32, map(str.encode, words))
-    return [_PAIR_TERMS[(first * 31 + second) % PAIR_NUMBERS] for first, second in pairwise(hashes)]
+    return [f"'+{(first * 31 + second) % PAIR_NUMBERS:x}'" for first, second in pairwise(hashes)]

@@ -31,6 +31,8 @@ ENVIRONMENT: Final = {"PATH": os.defpath, "LC_ALL": "C"}
 TUNING: Final = {
     "max_connections": "200",
     "random_page_cost": "1.1",
+    # A search for a word whose tweets are not in memory asks the disk for many pages at once.
+    **({"effective_io_concurrency": "64"} if hasattr(os, "posix_fadvise") else {}),
     "work_mem": "16MB",
     "maintenance_work_mem": "256MB",
     "max_wal_size": "2GB",
