@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.test import Client as InProcess
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver, resolve
+from django.urls import URLResolver, get_resolver, is_valid_path
 from django.utils import timezone
 
 from apps.accounts.models import User
@@ -104,7 +104,8 @@ def weigh_lists() -> dict[str, Any]:
 
 
 def untimed_routes(paths: list[str]) -> dict[str, Any]:
-    timed = {resolve(path.partition("?")[0]).route for path in paths}
+    # The health checks are answered by middleware, and have no route.
+    timed = {match.route for path in paths if (match := is_valid_path(path.partition("?")[0]))}
     ignored = ("admin/", "api/baseline/", "accounts/floor/")
     routes = [route for route in _routes(get_resolver()) if not route.startswith(ignored)]
     return {"routes": [route for route in routes if route not in timed]}

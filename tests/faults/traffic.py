@@ -93,7 +93,9 @@ class Community:
         assert "sessionid" in session.cookies
 
     def sign_up(self):
-        self.submit(self.browser, "/accounts/signup/", username="visitor", password1=PASSWORD)
+        # Two accounts, as a member's hundred-and-first sign-in ends their first.
+        for name, session in (("resident", self.browser), ("visitor", requests.Session())):
+            self.submit(session, "/accounts/signup/", username=name, password1=PASSWORD)
 
     def someone(self):
         return self.random.choice(self.names)
