@@ -8,14 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.errors import Conflict, Invalid
-from apps.core.ids import first_id_at
+from apps.core.ids import first_id_at, next_id
 from apps.core.models import IdempotencyKey
 from apps.core.sql import Statement
 
 KEY_LIFETIME: Final = timedelta(hours=24)
 MAX_KEY_LENGTH: Final = 255
 
-_NEXT_ID = Statement("SELECT roost_next_id()")
 
 # A second request with the key waits here until the first has committed or rolled back.
 _CLAIM = Statement("""
@@ -34,7 +33,7 @@ def claim_id(*, user_id: int, key: str | None, request: tuple[object, ...]) -> t
     Call it inside the transaction that creates the thing.
     """
     if not key:
-        return _NEXT_ID.rows()[0][0], True
+        return next_id(), True
     if len(key) > MAX_KEY_LENGTH or not key.isprintable():
         message = _("Must be at most %(count)d printable characters.") % {"count": MAX_KEY_LENGTH}
         raise Invalid("Idempotency-Key", message)

@@ -9,16 +9,24 @@ from typing import Final
 
 from django.db import models
 
+from apps.core.sql import Statement
+
 # `roost_next_id()` in the first migration holds the same two numbers.
 EPOCH_MS: Final = 1_136_073_600_000  # 2006-01-01, before the first tweet anyone can import
 SEQUENCE_BITS: Final = 12
 
 ID_CEILING: Final = 2**53
 
+_NEXT_ID = Statement("SELECT roost_next_id()")
+
 
 class NextId(models.Func):
     function = "roost_next_id"
     output_field = models.BigIntegerField()
+
+
+def next_id() -> int:
+    return int(_NEXT_ID.rows()[0][0])
 
 
 def time_of(id_: int) -> datetime:

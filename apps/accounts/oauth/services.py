@@ -18,7 +18,7 @@ from apps.accounts.oauth.cards import Consent, Credentials
 from apps.accounts.oauth.models import Registration
 from apps.accounts.oauth.selectors import app_card
 from apps.accounts.services.tokens import NEVER
-from apps.accounts.viewers import Viewer, allow_write
+from apps.accounts.viewers import Viewer, allow_write, digest
 from apps.core import text
 from apps.core.errors import Invalid, NotFound
 from apps.core.limits import Limit
@@ -68,7 +68,7 @@ def register_app(
         redirect_uris=" ".join(redirect_uris),
         client_type=Application.CLIENT_CONFIDENTIAL,
         authorization_grant_type=Application.GRANT_AUTHORIZATION_CODE,
-        client_secret=validator.digest(secret),
+        client_secret=digest(secret),
         hash_client_secret=False,
     )
     Registration.objects.create(application=application, scopes=" ".join(asked), website=website)
@@ -85,7 +85,7 @@ def approve(*, actor: Viewer, consent: Consent) -> str:
     Grant.objects.create(
         user_id=actor.id,
         application_id=consent.app.id,
-        code=validator.digest(code),
+        code=digest(code),
         expires=timezone.now() + CODE_LIFETIME,
         redirect_uri=consent.redirect_uri,
         scope=" ".join(consent.scopes),
@@ -117,7 +117,7 @@ def revoke(*, address: str, parameters: Mapping[str, str]) -> None:
     request = validator.check_client(parameters)
     if not request.token:
         raise validator.OAuthRefusal("invalid_request", _("Name the token to revoke."))
-    checksum = validator.digest(request.token)
+    checksum = digest(request.token)
     AccessToken.objects.filter(application=request.client, token_checksum=checksum).delete()
 
 

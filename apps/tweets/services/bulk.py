@@ -13,11 +13,13 @@ from msgspec import Struct
 
 from apps.core import storage, text
 from apps.core.bulk import Sweep, copy_rows, count_each, delete_unreferenced
+from apps.core.ids import next_id
 from apps.core.images import process_image
-from apps.core.sql import Statement, int_array
+from apps.core.sql import int_array
 from apps.tweets import counters
 from apps.tweets.models import Bookmark, Image, Like, Pin, Tweet
 from apps.tweets.services import images
+from apps.tweets.services.images import image_row
 
 # With `author_id`, and `tweets` and `comments`, which map ids to the texts about to be stored.
 # A receiver answers with the ids that it refuses.
@@ -31,7 +33,6 @@ MAX_OLD_POST_LENGTH: Final = 25_000
 
 BLANK: Final[dict[str, Any]] = {"deleted_at": Now(), "text": "", "html": "", "mention_ids": None}
 
-_NEXT_ID = Statement("SELECT roost_next_id()")
 
 _REACTIONS_TO: Final = (
     Sweep(Like, "tweet_id = ANY ($ids::bigint[])", counters.LIKES),
@@ -90,18 +91,9 @@ class ImageShelf:
         if byte_count > self.room:
             return None
         self.room -= byte_count
-        [(image_id,)] = _NEXT_ID.rows()
+        image_id = next_id()
         with storage.storing(processed, kind="tweet", row_id=image_id) as name:
-            return Image(
-                id=image_id,
-                owner_id=self.owner_id,
-                file=name,
-                preview_file=storage.small_name(name),
-                width=processed.full.width,
-                height=processed.full.height,
-                byte_count=byte_count,
-                alt=alt,
-            )
+            return image_row(image_id, self.owner_id, processed, name, alt)
 
 
 def add_old_tweets(*, author_id: int, tweets: Sequence[OldTweet]) -> None:

@@ -12,10 +12,9 @@ from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core import storage, text
 from apps.core.errors import Invalid, NotFound
-from apps.core.ids import first_id_at
-from apps.core.images import process_image
+from apps.core.ids import first_id_at, next_id
+from apps.core.images import ProcessedImage, process_image
 from apps.core.limits import Limit
-from apps.core.sql import Statement
 from apps.tweets.cards import ImageCard
 from apps.tweets.images import upload_card
 from apps.tweets.models import Image
@@ -30,31 +29,36 @@ EXPIRY_BATCH: Final = 200
 UPLOADS: Final = Limit("upload", 100, seconds=1800)
 DESCRIPTIONS: Final = Limit("description", 600, seconds=900)
 
-_NEXT_ID = Statement("SELECT roost_next_id()")
-
 
 def upload_image(*, actor: Viewer, file: IO[bytes], alt: str = "") -> ImageCard:
     """Keep an image for the actor to post. Until they do, nobody else can see it."""
     allow_write(actor, UPLOADS)
     alt = _clean_alt(alt)
     processed = process_image(file, kind="tweet")
-    byte_count = len(processed.full.data) + len(processed.small.data)
-    [(image_id,)] = _NEXT_ID.rows()
+    image_id = next_id()
     with storage.storing(processed, kind="tweet", row_id=image_id) as name, transaction.atomic():
         # Otherwise two uploads at once could each find room for one.
         lock_members(actor.id)
-        _check_quota(actor, byte_count)
-        image = Image.objects.create(
-            id=image_id,
-            owner_id=actor.id,
-            file=name,
-            preview_file=storage.small_name(name),
-            width=processed.full.width,
-            height=processed.full.height,
-            byte_count=byte_count,
-            alt=alt,
-        )
+        image = image_row(image_id, actor.id, processed, name, alt)
+        _check_quota(actor, image.byte_count)
+        image.save(force_insert=True)
     return upload_card(actor, image)
+
+
+def image_row(
+    image_id: int, owner_id: int, processed: ProcessedImage, name: str, alt: str
+) -> Image:
+    """The unsaved row of an image that is stored under `name`."""
+    return Image(
+        id=image_id,
+        owner_id=owner_id,
+        file=name,
+        preview_file=storage.small_name(name),
+        width=processed.full.width,
+        height=processed.full.height,
+        byte_count=len(processed.full.data) + len(processed.small.data),
+        alt=alt,
+    )
 
 
 @transaction.atomic
