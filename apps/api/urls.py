@@ -1,7 +1,6 @@
 """Patterns are tried in order, so the busiest come first."""
 
-from django.urls import include, path, re_path, register_converter
-from django.urls.converters import IntConverter
+from django.urls import include, path, re_path
 
 from apps.api.mastodon import urls as mastodon
 from apps.api.views import (
@@ -21,22 +20,12 @@ from apps.api.views import (
     users,
 )
 from apps.api.views.unknown import unknown_path
-from apps.core.ids import ID_CEILING
-
-
-class IdConverter(IntConverter):
-    def to_python(self, value: str) -> int:
-        if int(value) > ID_CEILING:
-            raise ValueError("No id is this large.")
-        return int(value)
-
-
-register_converter(IdConverter, "api_id")
+from apps.core import converters  # noqa: F401
 
 app_name = "api"
 
-TWEET = "tweets/<api_id:tweet_id>/"
-COMMENT = "comments/<api_id:comment_id>/"
+TWEET = "tweets/<id:tweet_id>/"
+COMMENT = "comments/<id:comment_id>/"
 USER = "users/<str:username>/"
 
 urlpatterns = [
@@ -79,13 +68,13 @@ urlpatterns = [
     path("me/banner/", me.Banner.as_view()),
     path("me/followers/<str:username>/", relationships.Follower.as_view()),
     path("me/sign-ins/", sign_ins.SignIns.as_view()),
-    path("me/sign-ins/<api_id:sign_in_id>/", sign_ins.OneSignIn.as_view()),
+    path("me/sign-ins/<id:sign_in_id>/", sign_ins.OneSignIn.as_view()),
     path("me/standing/", moderation.Standing.as_view()),
-    path("me/standing/<api_id:sanction_id>/appeal/", moderation.Appeal.as_view()),
+    path("me/standing/<id:sanction_id>/appeal/", moderation.Appeal.as_view()),
     path("reports/", moderation.Reports.as_view()),
     path("site/", site.Site.as_view()),
     path("images/", images.Images.as_view()),
-    path("images/<api_id:image_id>/", images.Image.as_view()),
+    path("images/<id:image_id>/", images.Image.as_view()),
     path("notifications/", notifications.Notifications.as_view()),
     path("notifications/unread/", notifications.Unread.as_view()),
     path("notifications/read/", notifications.Read.as_view()),

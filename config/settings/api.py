@@ -26,7 +26,7 @@ SPECTACULAR_SETTINGS = {
     # These come first in the docs.
     "TAGS": [{"name": name} for name in ("timelines", "tweets", "comments", "users", "me")],
     "SCHEMA_PATH_PREFIX": "/api/",
-    "PATH_CONVERTER_OVERRIDES": {"api_id": int},
+    "PATH_CONVERTER_OVERRIDES": {"id": int},
     "POSTPROCESSING_HOOKS": [],
 }
 

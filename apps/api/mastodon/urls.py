@@ -19,13 +19,14 @@ from apps.api.mastodon.views import (
     timelines,
 )
 from apps.comments import services as comments
+from apps.core import converters  # noqa: F401
 from apps.follows import selectors as people
 from apps.follows import services as follows
 from apps.tweets import services as tweets
 
-STATUS: Final = "statuses/<api_id:id>"
-ACCOUNT: Final = "accounts/<api_id:id>"
-REQUEST: Final = "follow_requests/<api_id:id>"
+STATUS: Final = "statuses/<id:id>"
+ACCOUNT: Final = "accounts/<id:id>"
+REQUEST: Final = "follow_requests/<id:id>"
 
 # Lists of things that Roost lacks.
 LACKING: Final = (
@@ -114,9 +115,9 @@ V1: Final = {
     f"{REQUEST}/authorize": _change("follows", follows.approve_follower),
     f"{REQUEST}/reject": _change("follows", follows.remove_follower),
     "media": media.Uploads.as_view(),
-    "media/<api_id:id>": media.OneUpload.as_view(),
-    "notifications/<api_id:id>": notifications.OneNotification.as_view(),
-    "notifications/<api_id:id>/dismiss": notifications.Dismiss.as_view(),
+    "media/<id:id>": media.OneUpload.as_view(),
+    "notifications/<id:id>": notifications.OneNotification.as_view(),
+    "notifications/<id:id>/dismiss": notifications.Dismiss.as_view(),
     "notifications/clear": notifications.Dismiss.as_view(),
     "tags/<str:tag>": search.OneTag.as_view(),
     "trends": search.Trends.as_view(),
