@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 from msgspec.structs import FieldInfo
+from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
 from apps.core.errors import Invalid
@@ -33,6 +34,8 @@ def read_body(request: Request, shape: type[B]) -> B:
     data: Any = request.data
     fields = _fields_of(shape)
     for name in data:
+        if name.startswith("{"):  # What `curl -d` makes of JSON.
+            raise ParseError(_("To send JSON, set “Content-Type: application/json”."))
         if name not in fields:
             message = _("Unknown field. The fields are: %(names)s.") % {"names": ", ".join(fields)}
             raise Invalid(name.encode(errors="replace").decode(), message)
@@ -49,13 +52,15 @@ def _read_field(data: Any, field: FieldInfo) -> Any:
     if field.name not in data:
         raise Invalid(field.name, _("This field is required."))
     value = data[field.name]
+    is_form = isinstance(data, QueryDict)
+    if is_form and get_origin(field.type) is list:
+        value = data.getlist(field.name)
+    elif is_form and len(data.getlist(field.name)) > 1:
+        raise Invalid(field.name, _("Send one value."))
     if field.type == Upload:
         if isinstance(value, UploadedFile):
             return value
         raise Invalid(field.name, _("Send a file, as multipart/form-data."))
-    is_form = isinstance(data, QueryDict)
-    if is_form and get_origin(field.type) is list:
-        value = data.getlist(field.name)
     try:
         return msgspec.convert(value, field.type, strict=not is_form)
     except (msgspec.ValidationError, UnicodeEncodeError) as error:

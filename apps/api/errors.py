@@ -1,18 +1,29 @@
 """The one place where a refusal becomes a response."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core import exceptions as django_errors
 from django.utils.translation import gettext as _
-from rest_framework.exceptions import APIException
+from rest_framework.exceptions import APIException, UnsupportedMediaType
 from rest_framework.response import Response
 
-from apps.core.errors import DomainError, Invalid, RateLimited
+from apps.core.errors import DomainError, Invalid, NotFound, RateLimited
 
 
 class Gone(DomainError):
     status = 410
+
+
+@contextmanager
+def missing_as_gone() -> Iterator[None]:
+    """Around reading a post back: a repeated request may find that its post is no more."""
+    try:
+        yield
+    except NotFound:
+        raise Gone(_("This was posted, and has been deleted since.")) from None
 
 
 class Refusal(NamedTuple):
@@ -32,6 +43,9 @@ def refusal_for(error: Exception) -> Refusal | None:
             return Refusal(error.status, error.message, headers=headers)
         case DomainError():
             return Refusal(error.status, error.message)
+        case UnsupportedMediaType():
+            hint = _("Send application/json or a form, and files as multipart/form-data.")
+            return Refusal(error.status_code, f"{error.detail} {hint}")
         case APIException():
             challenge = getattr(error, "auth_header", None)
             headers = {"WWW-Authenticate": challenge} if challenge else {}

@@ -4,6 +4,7 @@ import pytest
 from django.db import OperationalError
 
 from apps.api.errors import handle_exception
+from tests.api.client import picture
 
 FORM = "application/x-www-form-urlencoded"
 
@@ -44,7 +45,7 @@ def test_bad_values_of_other_types(as_ana):
     for ids in (1, ["1"], [2**63], [1], list(range(1, 1000))):
         assert "image_ids" in as_ana.post("tweets/", {"text": "a", "image_ids": ids}, 400)
     assert "comment_policy" in as_ana.post("tweets/", {"text": "a", "comment_policy": "x"}, 400)
-    assert "comment_policy" in as_ana.post("tweets/", {"comment_policy": "\ud800"}, 400)
+    assert "comment_policy" in as_ana.post("tweets/", {"text": "a", "comment_policy": "\ud800"}, 400)
     assert "protected" in as_ana.patch("me/", {"protected": "yes"}, 400)
     assert "bio" in as_ana.patch("me/", {"bio": None}, 400)
     long_key = {"Idempotency-Key": "k" * 256}
@@ -67,6 +68,17 @@ def test_bad_values_of_other_types(as_ana):
 )
 def test_an_unreadable_body_is_refused_in_json(as_ana, body, content_type, status):
     assert as_ana.post("tweets/", body, status, content_type=content_type)
+
+
+def test_common_slips_are_explained(as_ana):
+    def refusal(body, content_type, status=400):
+        return str(as_ana.post("tweets/", body, status, content_type=content_type))
+
+    assert "Content-Type: application/json" in refusal({"text": "a"}, FORM)
+    assert "Send application/json" in refusal({"text": "a"}, "text/plain", 415)
+    assert "everyone" in refusal({"text": "a", "comment_policy": "all"}, "application/json")
+    assert refusal(b"text=a&text=b", FORM) == "{'text': ['Send one value.']}"
+    assert "file" in as_ana.upload("POST", "images/", 400, file=[picture(), picture()])
 
 
 def test_bad_paging_names_the_parameter(as_ana):

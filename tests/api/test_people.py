@@ -72,3 +72,6 @@ def test_a_handle_changes_with_the_rest_or_not_at_all(as_ana, ben):
     assert as_ana.get("me/") == before
     as_ana.patch("me/", {"bio": "New", "username": "anita"})
     assert as_ana.get("users/anita/")["bio"] == "New"
+    assert as_ana.get("users/ana/")["username"] == "anita"
+    assert as_ana.all("users/ana/tweets/") == []
+    assert as_ana.put("users/ana/mute/", status=404)

@@ -2,8 +2,8 @@ from urllib.parse import quote
 
 from apps.api.views.search import Search
 from apps.core.limits import Limit
+from apps.search.models import MIN_TREND_AUTHORS
 from apps.search.services import refresh_trends
-from apps.search.services.rankings import MIN_TREND_AUTHORS
 from tests.factories import TweetFactory
 
 

@@ -1,6 +1,6 @@
 """A request's parameters. Apps send them in the query, a form or JSON, and spell them loosely."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Final
 
 from django.core.files.uploadedfile import UploadedFile
@@ -8,7 +8,9 @@ from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 
 from apps.api.bodies import Upload
+from apps.api.inputs import one_of
 from apps.core.errors import Invalid
+from apps.core.ids import ID_CEILING
 from apps.core.paging import parse_number
 
 MAX_IDS: Final = 100
@@ -69,9 +71,16 @@ class Params:
             raise Invalid(name, _("Must be true or false."))
         return value in _TRUE if value else default
 
-    def number(self, name: str) -> int | None:
+    def choice(self, name: str, choices: Collection[str]) -> str:
         value = self.text(name)
-        return parse_number(name, value) if value else None
+        return value and one_of(name, value, choices)
+
+    def number(self, name: str, *, most: int = ID_CEILING) -> int | None:
+        value = self.text(name)
+        number = parse_number(name, value) if value else None
+        if number and number > most:
+            raise Invalid(name, _("Must be at most %(most)d.") % {"most": most})
+        return number
 
     def ids(self, name: str, *, most: int = MAX_IDS) -> list[int]:
         values = [value for value in self.texts(name) if value]

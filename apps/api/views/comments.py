@@ -1,18 +1,15 @@
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from msgspec import UNSET, UnsetType
 from rest_framework.request import Request
 
-from apps.accounts.selectors import member_id
 from apps.api.bodies import Body, Id, read_body
 from apps.api.endpoint import Endpoint
-from apps.api.errors import Gone
+from apps.api.errors import missing_as_gone
+from apps.api.inputs import Policy, profile_id
 from apps.api.schema import IDEMPOTENCY_KEY
 from apps.comments import selectors, services
 from apps.comments.cards import CommentCard, ThreadRules
-from apps.core.errors import NotFound
 from apps.core.paging import Page
-from apps.tweets.models import CommentPolicy
 from apps.tweets.selectors import get_original
 
 
@@ -22,7 +19,7 @@ class NewComment(Body):
 
 
 class RuleChanges(Body):
-    comment_policy: CommentPolicy | UnsetType = UNSET
+    comment_policy: Policy | UnsetType = UNSET
     locked: bool | UnsetType = UNSET
 
 
@@ -38,18 +35,14 @@ class Thread(Endpoint):
     @extend_schema(request=NewComment, parameters=[IDEMPOTENCY_KEY])
     def post(self, request: Request, tweet_id: int) -> CommentCard:
         """Comment on a tweet. To answer any comment in its thread, give that as `parent_id`."""
-        body = read_body(request, NewComment)
         comment_id = services.post_comment(
             actor=self.viewer,
             tweet_id=tweet_id,
-            text=body.text,
-            parent_id=body.parent_id,
             idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
+            **read_body(request, NewComment).given(),
         )
-        try:
+        with missing_as_gone():
             return selectors.get_comment(viewer=self.viewer, comment_id=comment_id)
-        except NotFound:
-            raise Gone(_("This comment was posted, and has been deleted since.")) from None
 
 
 class Rules(Endpoint):
@@ -120,5 +113,5 @@ class UserComments(Endpoint):
     def get(self, request: Request, username: str) -> Page[CommentCard]:
         """A member's comments and replies, newest first."""
         return selectors.user_comments(
-            viewer=self.viewer, user_id=member_id(username), page=self.page
+            viewer=self.viewer, user_id=profile_id(username), page=self.page
         )

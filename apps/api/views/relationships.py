@@ -1,7 +1,5 @@
-from datetime import timedelta
-from typing import Annotated, Final
+from typing import Annotated
 
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from msgspec import Meta
 from rest_framework.request import Request
@@ -9,11 +7,10 @@ from rest_framework.request import Request
 from apps.accounts.selectors import member_id
 from apps.api.bodies import Body, read_body
 from apps.api.endpoint import Endpoint
+from apps.api.inputs import MAX_MUTE_SECONDS, mute_end
 from apps.core.paging import Page
 from apps.follows import selectors, services
 from apps.follows.cards import UserCard
-
-MAX_MUTE_SECONDS: Final = 10 * 365 * 24 * 3600
 
 
 class NewMute(Body):
@@ -46,8 +43,7 @@ class Mute(Endpoint):
     @extend_schema(request=NewMute)
     def put(self, request: Request, username: str) -> None:
         """Mute a member, for good or for `duration` seconds."""
-        seconds = read_body(request, NewMute).duration
-        until = timezone.now() + timedelta(seconds=seconds) if seconds else None
+        until = mute_end(read_body(request, NewMute).duration)
         services.mute(actor=self.viewer, user_id=member_id(username), until=until)
 
     def delete(self, request: Request, username: str) -> None:

@@ -1,10 +1,9 @@
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
 from apps.api.endpoint import Endpoint
+from apps.api.inputs import one_of
 from apps.api.schema import SINCE_ID
-from apps.core.errors import Invalid
 from apps.core.paging import PAGE_SIZE, Page
 from apps.follows.cards import UserCard
 from apps.search import limits, selectors
@@ -16,7 +15,8 @@ QUERY = OpenApiParameter(
     required=True,
     description='Words, "phrases", -exclusions, #tags, from:name, since:DATE and until:DATE.',
 )
-KIND = OpenApiParameter("type", enum=["tweets", "users"], default="tweets")
+KINDS = ("tweets", "users")
+KIND = OpenApiParameter("type", enum=KINDS, default="tweets")
 PREFIX = OpenApiParameter("q", description="What has been typed so far.")
 
 
@@ -28,12 +28,9 @@ class Search(Endpoint):
     def get(self, request: Request) -> Page[TweetCard] | Page[UserCard]:
         """Search tweets, newest first, or people. In `html`, matches are marked."""
         query = request.query_params.get("q", "")
-        match request.query_params.get("type") or "tweets":
-            case "tweets":
-                return selectors.search_tweets(viewer=self.viewer, query=query, page=self.page)
-            case "users":
-                return selectors.search_people(viewer=self.viewer, query=query, page=self.page)
-        raise Invalid("type", _("Must be one of: %(choices)s.") % {"choices": "tweets, users"})
+        kind = one_of("type", request.query_params.get("type") or "tweets", KINDS)
+        search = selectors.search_people if kind == "users" else selectors.search_tweets
+        return search(viewer=self.viewer, query=query, page=self.page)
 
 
 class Tag(Endpoint):

@@ -1,9 +1,9 @@
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
-from apps.accounts.selectors import member_id
 from apps.api.cards import Count
 from apps.api.endpoint import Endpoint
+from apps.api.inputs import profile_id
 from apps.api.schema import ID, SINCE_ID
 from apps.core.paging import Page, parse_number
 from apps.timelines.selectors import count_newer, home_timeline
@@ -48,7 +48,7 @@ class UserTweets(Endpoint):
     def get(self, request: Request, username: str) -> Page[TweetCard]:
         """A member's tweets and retweets."""
         return selectors.user_timeline(
-            viewer=self.viewer, user_id=member_id(username), page=self.page
+            viewer=self.viewer, user_id=profile_id(username), page=self.page
         )
 
 
@@ -59,5 +59,5 @@ class UserMedia(Endpoint):
     def get(self, request: Request, username: str) -> Page[TweetCard]:
         """A member's tweets that have images."""
         return selectors.user_timeline(
-            viewer=self.viewer, user_id=member_id(username), page=self.page, only_media=True
+            viewer=self.viewer, user_id=profile_id(username), page=self.page, only_media=True
         )

@@ -1,12 +1,11 @@
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from apps.api.bodies import Body, Id, read_body
 from apps.api.endpoint import Endpoint
-from apps.api.errors import Gone
+from apps.api.errors import missing_as_gone
+from apps.api.inputs import Policy
 from apps.api.schema import IDEMPOTENCY_KEY
-from apps.core.errors import NotFound
 from apps.core.paging import Page
 from apps.follows.cards import UserCard
 from apps.tweets import selectors, services
@@ -18,26 +17,20 @@ class NewTweet(Body):
     text: str = ""
     quote_id: Id | None = None
     image_ids: list[Id] = []
-    comment_policy: CommentPolicy = CommentPolicy.EVERYONE
+    comment_policy: Policy = CommentPolicy.EVERYONE.value
 
 
 class Tweets(Endpoint):
     @extend_schema(request=NewTweet, parameters=[IDEMPOTENCY_KEY])
     def post(self, request: Request) -> TweetCard:
         """Post a tweet. One with images needs no text."""
-        body = read_body(request, NewTweet)
         tweet_id = services.post_tweet(
             actor=self.viewer,
-            text=body.text,
-            quote_id=body.quote_id,
-            image_ids=body.image_ids,
-            comment_policy=body.comment_policy.value,
             idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
+            **read_body(request, NewTweet).given(),
         )
-        try:
+        with missing_as_gone():
             return selectors.get_tweet(viewer=self.viewer, tweet_id=tweet_id)
-        except NotFound:
-            raise Gone(_("This tweet was posted, and has been deleted since.")) from None
 
 
 class Tweet(Endpoint):

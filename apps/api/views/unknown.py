@@ -2,12 +2,9 @@ from django.http import HttpRequest, JsonResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
-from apps.core.errors import NotFound
-
 
 @csrf_exempt
 def unknown_path(request: HttpRequest) -> JsonResponse:
     # Clients follow a redirect with GET, so adding the slash for them would lose their writes.
-    lacks_slash = not request.path.endswith("/")
-    error = NotFound(_("Not found. The API's paths end with “/”.")) if lacks_slash else NotFound()
-    return JsonResponse({"detail": error.message}, status=error.status)
+    message = _("Not found. The API's paths end with a slash, and /api/docs/ lists them.")
+    return JsonResponse({"detail": message}, status=404)

@@ -1,7 +1,7 @@
 from rest_framework.request import Request
 
-from apps.accounts.selectors import member_id
 from apps.api.endpoint import Endpoint
+from apps.api.inputs import profile_id
 from apps.core.errors import NotFound
 from apps.core.paging import Page
 from apps.follows import selectors
@@ -15,7 +15,7 @@ class User(Endpoint):
 
     def get(self, request: Request, username: str) -> UserCard:
         """A member's profile, and how you stand with them."""
-        return selectors.get_user(viewer=self.viewer, user_id=member_id(username))
+        return selectors.get_user(viewer=self.viewer, user_id=profile_id(username))
 
 
 class Pinned(Endpoint):
@@ -23,7 +23,7 @@ class Pinned(Endpoint):
 
     def get(self, request: Request, username: str) -> TweetCard:
         """A member's pinned tweet. Without one, the answer is 404."""
-        tweet = pinned_tweet(viewer=self.viewer, user_id=member_id(username))
+        tweet = pinned_tweet(viewer=self.viewer, user_id=profile_id(username))
         if tweet is None:
             raise NotFound
         return tweet
@@ -34,7 +34,7 @@ class Followers(Endpoint):
 
     def get(self, request: Request, username: str) -> Page[UserCard]:
         """Who follows a member."""
-        return selectors.followers(viewer=self.viewer, user_id=member_id(username), page=self.page)
+        return selectors.followers(viewer=self.viewer, user_id=profile_id(username), page=self.page)
 
 
 class Following(Endpoint):
@@ -42,4 +42,4 @@ class Following(Endpoint):
 
     def get(self, request: Request, username: str) -> Page[UserCard]:
         """Whom a member follows."""
-        return selectors.following(viewer=self.viewer, user_id=member_id(username), page=self.page)
+        return selectors.following(viewer=self.viewer, user_id=profile_id(username), page=self.page)

@@ -1,18 +1,16 @@
 from collections.abc import Callable
-from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 
 from apps.accounts.selectors import member_id
 from apps.accounts.viewers import Viewer
+from apps.api.inputs import MAX_MUTE_SECONDS, mute_end
 from apps.api.mastodon import translation
 from apps.api.mastodon.endpoint import MastodonEndpoint
 from apps.api.mastodon.entities import Account, Relationship
-from apps.api.views.relationships import MAX_MUTE_SECONDS
 from apps.core.errors import Invalid
 from apps.core.paging import Page
 from apps.follows.cards import UserCard
@@ -82,7 +80,4 @@ class Mute(Change):
     def arguments(self) -> dict[str, Any]:
         if not self.params.flag("notifications", default=True):
             raise Invalid("notifications", _("Muting somebody always hides their notifications."))
-        seconds = self.params.number("duration") or 0
-        if seconds > MAX_MUTE_SECONDS:
-            raise Invalid("duration", _("Must be at most %(most)d.") % {"most": MAX_MUTE_SECONDS})
-        return {"until": timezone.now() + timedelta(seconds=seconds) if seconds else None}
+        return {"until": mute_end(self.params.number("duration", most=MAX_MUTE_SECONDS))}

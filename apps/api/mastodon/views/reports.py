@@ -47,10 +47,7 @@ class Reports(MastodonEndpoint):
             raise Invalid("account_id", _("This field is required."))
         status_ids = params.ids("status_ids", most=MAX_STATUSES)
         rule_ids = list(map(str, params.ids("rule_ids", most=MAX_RULES)))
-        category = params.text("category") or ("violation" if rule_ids else "other")
-        if category not in _CATEGORIES:
-            message = _("Must be one of: %(choices)s.") % {"choices": ", ".join(_CATEGORIES)}
-            raise Invalid("category", message)
+        category = params.choice("category", _CATEGORIES) or ("violation" if rule_ids else "other")
         note = params.text("comment")
         if rule_ids:
             note += "\n" + _("Rules broken: %(numbers)s.") % {"numbers": ", ".join(rule_ids)}

@@ -13,7 +13,7 @@ from apps.api.mastodon.endpoint import ACCOUNTS_PAGE_SIZE, MastodonEndpoint
 from apps.api.mastodon.entities import Account, Status, Tag
 from apps.api.mastodon.views.accounts import local_name
 from apps.comments.posts import get_post
-from apps.core.errors import Invalid, NotFound
+from apps.core.errors import NotFound
 from apps.core.paging import Page, PageRequest
 from apps.core.text import MAX_TAG_LENGTH, clean_line, fold_tag
 from apps.follows.selectors import get_user
@@ -31,10 +31,7 @@ _OWN_PATH: Final = re.compile(r"/(?:@(?P<name>\w+)|(?:@\w+|comments)/(?P<id>[0-9
 class _Finder(MastodonEndpoint):
     @property
     def offset(self) -> int:
-        offset = self.params.number("offset") or 0
-        if offset > MAX_OFFSET:
-            raise Invalid("offset", _("Must be at most %(most)d.") % {"most": MAX_OFFSET})
-        return offset
+        return self.params.number("offset", most=MAX_OFFSET) or 0
 
     def find_accounts(self) -> list[Account]:
         name = local_name(self.viewer, self.params.text("q"))
@@ -63,11 +60,7 @@ class Search(_Finder):
     visitor_limit = limits.SEARCHES
 
     def get(self, request: Request) -> dict[str, list[Any]]:
-        query, kind = self.params.text("q").strip(), self.params.text("type")
-        if kind and kind not in _KINDS:
-            raise Invalid(
-                "type", _("Must be one of: %(choices)s.") % {"choices": ", ".join(_KINDS)}
-            )
+        query, kind = self.params.text("q").strip(), self.params.choice("type", _KINDS)
         found: dict[str, list[Any]] = {name: [] for name in _KINDS}
         if own_page := _OWN_PATH.fullmatch(query.removeprefix(self.viewer.origin)):
             return found | self._resolve(own_page)

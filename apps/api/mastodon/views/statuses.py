@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import asdict
 from rest_framework.request import Request
 
-from apps.api.errors import Gone
+from apps.api.errors import missing_as_gone
 from apps.api.mastodon import translation
 from apps.api.mastodon.audience import check_audience
 from apps.api.mastodon.endpoint import MastodonEndpoint
@@ -13,7 +13,7 @@ from apps.comments import services as comments
 from apps.comments.cards import CommentCard
 from apps.comments.conversations import conversation
 from apps.comments.posts import get_post
-from apps.core.errors import Forbidden, Invalid, NotFound
+from apps.core.errors import Forbidden, Invalid
 from apps.tweets import services as tweets
 from apps.tweets.selectors import get_original
 
@@ -32,10 +32,8 @@ class Statuses(MastodonEndpoint):
         key = request.META.get("HTTP_IDEMPOTENCY_KEY")
         answered_id = self.params.number("in_reply_to_id")
         post_id = self._tweet(key) if answered_id is None else self._comment(answered_id, key)
-        try:
+        with missing_as_gone():
             return self.status(get_post(viewer=self.viewer, post_id=post_id))
-        except NotFound:
-            raise Gone(_("This was posted, and has been deleted since.")) from None
 
     def _refuse_what_would_be_lost(self) -> None:
         params = self.params

@@ -1,0 +1,38 @@
+"""What several endpoints take, in either API."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import Annotated, Final
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from msgspec import Meta
+
+from apps.accounts.selectors import member_id, renamed_to
+from apps.core.errors import Invalid, NotFound
+from apps.tweets.models import CommentPolicy
+
+MAX_MUTE_SECONDS: Final = 10 * 365 * 24 * 3600
+
+# Not the enum itself, since the service's refusal lists the choices and msgspec's does not.
+Policy = Annotated[str, Meta(extra_json_schema={"enum": CommentPolicy.values})]
+
+
+def one_of(field: str, value: str, choices: Collection[str]) -> str:
+    if value not in choices:
+        raise Invalid(field, _("Must be one of: %(choices)s.") % {"choices": ", ".join(choices)})
+    return value
+
+
+def profile_id(username: str) -> int:
+    """For reads, which follow a change of name as the pages' links do."""
+    try:
+        return member_id(username)
+    except NotFound:
+        if renamed_id := renamed_to(username):
+            return renamed_id
+        raise
+
+
+def mute_end(seconds: int | None) -> datetime | None:
+    return timezone.now() + timedelta(seconds=seconds) if seconds else None
