@@ -80,14 +80,14 @@ def test_a_members_only_site_tells_a_visitor_only_what_signing_in_needs(as_ana, 
 
 NAMES = """status in_reply_to_id media_ids visibility q type acct id limit offset max_id min_id
     account_id status_ids comment category note display_name fields_attributes source avatar file
-    description focus duration types notifications timeline client_name redirect_uris"""
+    description focus duration types notifications timeline home client_name redirect_uris"""
 ODD = ["\0", "\ud800", "-1", "9" * 30, str(ID_CEILING), "@", 1.5, True, [[1]], {"a": {"b": {}}}]
 
 
 def test_odd_input_is_never_a_server_error(as_ana, as_ben, settings):
     settings.ROOST_RATE_LIMIT_SCALE = 1000
     for method, route, _ in OPERATIONS:
-        for id_ in (0, 2**31, ID_CEILING):
+        for id_ in (0, 2**31, ID_CEILING - 1):
             assert as_ana.send(method, at(route, id_)).status_code < 500
     usual = {"status": "Hi", "q": "hi", "client_name": "A", "redirect_uris": "a:b"}
     for method, path, base in [

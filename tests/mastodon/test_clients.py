@@ -124,6 +124,8 @@ def notifications(s):
     assert s.ana.notifications(id=found[0].id).account.id == s.ben_id
     s.ana.markers_set("notifications", found[1].id)
     assert s.ana.markers_get("notifications")["notifications"].last_read_id == found[1].id
+    s.ana.markers_set("home", s.posted[0])
+    assert s.ana.markers_get("home")["home"].last_read_id == s.posted[0]
 
 
 def finding(s):

@@ -119,3 +119,26 @@ class Notification(Struct, gc=False, omit_defaults=True):
     created_at: Time
     account: Account
     status: Status | None = None
+
+
+class Marker(Struct, gc=False):
+    last_read_id: str
+    version: int
+    updated_at: Time
+
+
+class Announcement(Struct, gc=False):
+    id: str
+    content: str
+    published_at: Time
+    updated_at: Time
+    read: bool
+    published: bool = True
+    all_day: bool = False
+    starts_at: None = None
+    ends_at: None = None
+    mentions: Nothing = ()
+    statuses: Nothing = ()
+    tags: Nothing = ()
+    emojis: Nothing = ()
+    reactions: Nothing = ()

@@ -12,6 +12,7 @@ from apps.accounts.viewers import Viewer
 from apps.api.mastodon import markup
 from apps.api.mastodon.entities import (
     Account,
+    Announcement,
     Attachment,
     Field,
     Notification,
@@ -32,7 +33,7 @@ from apps.tweets.profiles import Profile, profiles_of
 # The name of the one profile field. Apps send it back, so it is not translated.
 LINK_FIELD: Final = "Link"
 
-# A notice has no counterpart: every notification of Mastodon's comes from an account.
+# A notice is an announcement, since every notification of Mastodon's comes from an account.
 NOTIFICATION_TYPES: Final[dict[str, str]] = {
     Kind.MENTION: "mention",
     Kind.COMMENT: "mention",
@@ -117,6 +118,12 @@ def notifications(viewer: Viewer, cards: Sequence[NotificationCard]) -> list[Not
         )
         for card in cards
     ]
+
+
+def announcement(notice: NotificationCard, *, read: bool) -> Announcement:
+    content = f"<p>{escape(_('The moderators have news for you'))}: {_link(notice.url)}</p>"
+    time = timestamp(notice.created_at)
+    return Announcement(str(notice.id), content, time, time, read)
 
 
 class _Translator:

@@ -7,8 +7,10 @@ from django.urls import URLPattern, path, re_path
 from apps.api.mastodon.endpoint import MastodonEndpoint
 from apps.api.mastodon.views import (
     accounts,
+    announcements,
     credentials,
     instance,
+    markers,
     media,
     notifications,
     oauth,
@@ -30,7 +32,6 @@ REQUEST: Final = "follow_requests/<id:id>"
 
 # Lists of things that Roost lacks.
 LACKING: Final = (
-    "announcements",
     "conversations",
     "custom_emojis",
     "domain_blocks",
@@ -72,7 +73,7 @@ def _people(topic: str, selector: Any, *, public: bool = False) -> Any:
 V1: Final = {
     "timelines/home": timelines.Home.as_view(),
     "notifications": notifications.Notifications.as_view(),
-    "markers": notifications.Markers.as_view(),
+    "markers": markers.Markers.as_view(),
     "timelines/public": timelines.Public.as_view(),
     "timelines/tag/<str:tag>": timelines.Public.as_view(),
     "favourites": timelines.Favourites.as_view(),
@@ -119,6 +120,8 @@ V1: Final = {
     "notifications/<id:id>": notifications.OneNotification.as_view(),
     "notifications/<id:id>/dismiss": notifications.Dismiss.as_view(),
     "notifications/clear": notifications.Dismiss.as_view(),
+    "announcements": announcements.Announcements.as_view(),
+    "announcements/<id:id>/dismiss": announcements.Dismiss.as_view(),
     "tags/<str:tag>": search.OneTag.as_view(),
     "trends": search.Trends.as_view(),
     "trends/tags": search.Trends.as_view(),
