@@ -1,12 +1,14 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.conf import settings
 from django.core.cache import close_caches
 from django.core.signals import request_finished, request_started
+from django.db import close_old_connections, reset_queries
 from django.db.models.signals import post_migrate
 from django.utils.module_loading import autodiscover_modules
 
-from apps.core.sql import drop_dead_connection
+from apps.core.postgres import drop_dead_connection
 
 
 class CoreConfig(AppConfig):
@@ -18,8 +20,11 @@ class CoreConfig(AppConfig):
         autodiscover_modules("tasks")
         autodiscover_modules("receivers")
         request_started.connect(drop_dead_connection)
-        # The cache keeps its connections, so there is nothing to close after each request.
+        # Connections have no age limit, and one that failed is dropped when its request ends.
+        request_started.disconnect(close_old_connections)
         request_finished.disconnect(close_caches)
+        if not settings.DEBUG:  # Then no queries are logged.
+            request_started.disconnect(reset_queries)
         post_migrate.connect(self.create_site, sender=self)
 
     def create_site(self, **kwargs: Any) -> None:

@@ -21,8 +21,6 @@ DATABASES = {
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             "connect_timeout": 3,
-            # Applies to `core.sql` alone: the ORM binds on the client, and so never prepares.
-            "prepare_threshold": 0,
             "options": " ".join(f"-c {name}={value}" for name, value in PLANNER_SETTINGS.items()),
         }
         | _database.get("OPTIONS", {}),

@@ -16,7 +16,8 @@ from django.db.models.functions import Now
 from apps.core.celery import app
 from apps.core.models import Job
 from apps.core.outbox.queues import FAST, QUEUE_OF_TASK, Queue
-from apps.core.sql import Statement, drop_dead_connection
+from apps.core.postgres import drop_dead_connection
+from apps.core.sql import Statement
 
 logger = logging.getLogger(__name__)
 
