@@ -57,7 +57,8 @@ def bearer_token(request: Request) -> str:
 
 def _origin_of(request: Request) -> str:
     http = request._request
-    return settings.ROOST_URL or f"{http.scheme}://{http.get_host()}"
+    # `CommonMiddleware` has checked the host, and `get_host()` would do so again.
+    return settings.ROOST_URL or f"{http.scheme}://{http.META.get('HTTP_HOST') or http.get_host()}"
 
 
 class NoAuthentication(BaseAuthentication):

@@ -3,12 +3,13 @@
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from apps.accounts.viewers import Viewer
 from apps.api.access import ReadLimit, viewer_of
+from apps.api.formats import json_response
 from apps.core.limits import Limit
 from apps.core.paging import Page, PageRequest
 
@@ -44,17 +45,26 @@ class Endpoint(APIView):
             self.http_method_not_allowed(request)
         super().initial(request, *args, **kwargs)
 
-    def finalize_response(
-        self, request: Request, response: Any, *args: Any, **kwargs: Any
-    ) -> Response:
-        if isinstance(response, list):
-            response = Page(response)
-        if isinstance(response, Page):
-            response = Response({"results": response.results, "next": self._link(response.cursor)})
-        elif not isinstance(response, Response):
-            status = success_status(str(request._request.method), empty=response is None)
-            response = Response(response, status)
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        response = super().dispatch(request, *args, **kwargs)
+        # A view, its request and its response refer to one another. Parted, they are freed at
+        # once, and the next request works in memory that is still in the processor's cache.
+        vars(self).clear()
+        return response
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        if not isinstance(response, HttpResponseBase):
+            response = self.respond(response)
         return super().finalize_response(request, response, *args, **kwargs)
+
+    def respond(self, result: Any) -> HttpResponse:
+        """Turn what a handler returned into a response."""
+        if isinstance(result, list):
+            result = Page(result)
+        if isinstance(result, Page):
+            return json_response({"results": result.results, "next": self._link(result.cursor)})
+        status = success_status(str(self.request._request.method), empty=result is None)
+        return json_response(result, status)
 
     def _link(self, cursor: str | None) -> str | None:
         if cursor is None:

@@ -6,7 +6,7 @@ from typing import IO, Any, Final
 from urllib.parse import unquote
 
 import msgspec
-from django.http import QueryDict
+from django.http import HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -29,6 +29,14 @@ class CardRenderer(BaseRenderer):
         renderer_context: Mapping[str, Any] | None = None,
     ) -> bytes:
         return b"" if data is None else _ENCODER.encode(data)
+
+
+def json_response(data: Any, status: int = 200) -> HttpResponse:
+    """DRF's `Response` would come to the same bytes, by way of Django's template machinery."""
+    response = HttpResponse(CardRenderer().render(data), CardRenderer.media_type, status)
+    if data is None:
+        del response["Content-Type"]
+    return response
 
 
 class ObjectParser(JSONParser):

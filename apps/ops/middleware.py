@@ -1,9 +1,9 @@
 """The outermost middleware. It runs on every request, so it takes only microseconds."""
 
-import os
 import re
 from collections.abc import Callable
 from functools import cache
+from random import randbytes
 from time import perf_counter
 from typing import Final
 
@@ -40,7 +40,7 @@ class OperationsMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         id_ = request.META.get("HTTP_X_REQUEST_ID") if self.behind_proxy else None
         if not (id_ and _is_request_id(id_)):
-            id_ = os.urandom(8).hex()
+            id_ = randbytes(8).hex()
         # It stays set, since Django logs a failed response only after the middleware is done.
         request_id.set(id_)
         response = self.probes.get(request.path_info, self.get_response)(request)

@@ -104,7 +104,7 @@ def _leave_api(request: HttpRequest, response: HttpResponse) -> HttpResponse:
 
 def _holder_of_token(request: HttpRequest) -> Viewer:
     """DRF leaves whom it authenticated on the request. Any other view costs a statement."""
-    user: Any = request.user
+    user = vars(request).get("user")
     if type(user) is Viewer and user.is_authenticated:
         return user
     found = viewer_for_token(request.META["HTTP_AUTHORIZATION"].partition(" ")[2].strip())

@@ -5,14 +5,15 @@ from functools import cached_property
 from typing import Any, Final, TypeVar
 from urllib.parse import quote, urlencode
 
+from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from rest_framework.permissions import SAFE_METHODS
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.api.access import NoAuthentication
 from apps.api.endpoint import Endpoint
 from apps.api.errors import refusal_for
+from apps.api.formats import json_response
 from apps.api.mastodon import entities, translation
 from apps.api.mastodon.params import Params
 from apps.comments.posts import PostCard
@@ -90,12 +91,11 @@ class MastodonEndpoint(Endpoint):
         links += [f'{start}min_id={newer}>; rel="prev"'] if newer else []
         self._links = ", ".join(links)
 
-    def finalize_response(
-        self, request: Request, response: Any, *args: Any, **kwargs: Any
-    ) -> Response:
-        if not isinstance(response, Response):
-            response = Response(response, headers={"Link": self._links} if self._links else None)
-        return super().finalize_response(request, response, *args, **kwargs)
+    def respond(self, result: Any) -> HttpResponse:
+        response = json_response(result)
+        if self._links:
+            response["Link"] = self._links
+        return response
 
     def get_exception_handler(self) -> Callable[..., Response | None]:
         return self.refuse
