@@ -41,9 +41,11 @@ def _reacted(table: str) -> str:
     return f"tweet.id <= {newest} AND {exists(f'{own} AND tweet_id = tweet.id')}"
 
 
-_RETWEETED = exists(
-    "tweets_tweet mine WHERE mine.retweet_of_id = tweet.id AND mine.author_id = $viewer"
-)
+# Asked for with `author_id = $viewer`, the planner may walk all of a tweet's retweets instead.
+_RETWEETED = """$viewer IS NOT DISTINCT FROM (
+    SELECT author_id FROM tweets_tweet mine
+    WHERE mine.retweet_of_id = tweet.id AND mine.author_id >= $viewer ORDER BY author_id LIMIT 1
+)"""
 
 
 class Feed:
