@@ -60,15 +60,3 @@ class RisingTag(models.Model):
 
     def __str__(self) -> str:
         return f"#{self.tag}"
-
-
-class PopularMember(models.Model):
-    """One of the most followed, as of the last count.
-
-    An index on the number of followers would make each follow rewrite all of a member's indexes.
-    """
-
-    user_id = models.IntegerField(primary_key=True)
-
-    def __str__(self) -> str:
-        return str(self.user_id)

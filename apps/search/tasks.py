@@ -5,8 +5,3 @@ from apps.search import services
 @outbox.periodic("search.refresh_trends", seconds=30, queue=outbox.SLOW)
 def refresh_trends() -> None:
     services.refresh_trends()
-
-
-@outbox.periodic("search.refresh_popular", seconds=300, queue=outbox.SLOW)
-def refresh_popular() -> None:
-    services.refresh_popular()

@@ -7,11 +7,9 @@ from apps.accounts.selectors import member_id
 from apps.accounts.services.handles import change_username
 from apps.accounts.services.profiles import update_profile
 from apps.accounts.viewers import ANONYMOUS
-from apps.core.celery import app
 from apps.follows.services import block, follow, mute, set_protected
 from apps.search.selectors import complete_people, search_people, suggestions
-from apps.search.selectors.people import NEWEST_MEMBERS
-from apps.search.services.rankings import MOST_POPULAR_MEMBERS, refresh_popular
+from apps.search.selectors.people import MOST_FOLLOWED_TRIED
 from tests.factories import member
 from tests.helpers import pages
 from tests.search.helpers import names
@@ -65,9 +63,10 @@ def test_the_exact_handle_comes_first_and_then_the_popular(db):
 
 @pytest.mark.parametrize("limit", [7, 20])
 def test_no_gap_or_repeat_where_the_popular_hand_over_to_the_index(ana, limit):
-    count = MOST_POPULAR_MEMBERS + 30
+    count = MOST_FOLLOWED_TRIED + 30
     User.objects.bulk_create(User(username=f"u{n}", follower_count=n) for n in range(count))
-    refresh_popular()
+    # Between the matches lie more members than a search tries.
+    User.objects.bulk_create(User(username=f"x{n}", follower_count=50) for n in range(count))
     member("u")
     block(actor=ana, user_id=member_id(f"u{count - 1}"))
     listed = pages(search_people, viewer=ana, query="u", limit=limit)
@@ -118,7 +117,6 @@ def test_nobody_is_suggested_whose_approval_is_awaited(ana, ben, cai):
 def test_a_newcomer_and_a_visitor_get_the_popular(db):
     member("star", follower_count=1000)
     member("known", follower_count=10)
-    User.objects.bulk_create(User(username=f"new{n}") for n in range(NEWEST_MEMBERS))
-    app.tasks["search.refresh_popular"]()
+    User.objects.bulk_create(User(username=f"new{n}") for n in range(MOST_FOLLOWED_TRIED))
     for viewer in (member("newcomer"), ANONYMOUS):
         assert names(suggestions(viewer=viewer, limit=2)) == ["star", "known"]

@@ -61,7 +61,6 @@ def writers(count):
     authors = [member(f"writer{n}") for n in range(count)]
     posted = [(author, post(author, "a #secret")) for author in authors]
     services.refresh_trends()
-    services.refresh_popular()
     return posted
 
 

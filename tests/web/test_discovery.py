@@ -6,7 +6,7 @@ import re
 import pytest
 
 from apps.search.limits import SEARCHES
-from apps.search.services.rankings import refresh_trends
+from apps.search.services.trends import refresh_trends
 from tests.factories import TweetFactory, member
 
 

@@ -18,7 +18,7 @@ from apps.follows import services as follows
 from apps.ops.demo import pictures
 from apps.ops.demo.clock import Past
 from apps.ops.demo.script import Bird, Line, Picture, Remark, Script, read_script
-from apps.search.services import refresh_popular, refresh_trends
+from apps.search.services import refresh_trends
 from apps.tweets import services as tweets
 
 # The address of the first bird, who has no password and so can never change it.
@@ -65,7 +65,6 @@ class _Performance:
             self.past.add(line.hours * 60, partial(self._tweet, line))
         self.past.play()
         refresh_trends()
-        refresh_popular()
 
     def _join(self, bird: Bird) -> None:
         user = create_account(username=bird.username)

@@ -45,7 +45,7 @@ def seed(*, users: int, tweets: int, progress: Progress) -> None:
         _Filling(users, tweets, progress).write()
         flag_celebrities()
         start_new_epoch()
-    last_steps = (bulk.vacuum, search.refresh_trends, search.refresh_popular)
+    last_steps = (bulk.vacuum, search.refresh_trends)
     for step in progress.track(last_steps, description="Statistics"):
         step()
 

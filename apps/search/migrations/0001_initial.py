@@ -11,12 +11,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="PopularMember",
-            fields=[
-                ("user_id", models.IntegerField(primary_key=True, serialize=False)),
-            ],
-        ),
-        migrations.CreateModel(
             name="RisingTag",
             fields=[
                 ("tag", models.TextField(db_collation="C", primary_key=True, serialize=False)),

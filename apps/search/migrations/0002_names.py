@@ -39,6 +39,15 @@ RETURN NULLIF(concat_ws(
 ), '')::tsquery;
 """
 
+# The order of people: by followers, then by age, as one number of 50 bits that can be a cursor.
+FAME = """
+CREATE FUNCTION roost_fame(followers integer, id integer) RETURNS bigint
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (LEAST(followers, 524287)::bigint << 31) + (2147483647 - id);
+
+CREATE INDEX search_fame ON accounts_user (roost_fame(follower_count, id));
+"""
+
 
 class Migration(migrations.Migration):
     dependencies = [("accounts", "0001_initial"), ("search", "0001_initial")]
@@ -54,4 +63,5 @@ class Migration(migrations.Migration):
             """,
             "DROP INDEX search_names",
         ),
+        migrations.RunSQL([FAME], "DROP FUNCTION roost_fame CASCADE"),
     ]

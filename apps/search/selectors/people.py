@@ -20,8 +20,8 @@ SUGGESTIONS_SHOWN: Final = 5
 # Suggestions read the newest follows of the viewer's newest follows: this many of each.
 FOLLOWS_SAMPLED: Final = 40
 MOST_SHARED_FOLLOWS: Final = 200
-# They stand in on a site so new that nobody has been counted as popular yet.
-NEWEST_MEMBERS: Final = 100
+# A search tries this many of the most followed below its cursor before it turns to the index.
+MOST_FOLLOWED_TRIED: Final = 300
 
 
 def _newest_follows(member_id: str, count: int) -> str:
@@ -32,11 +32,16 @@ def _newest_follows(member_id: str, count: int) -> str:
 
 
 _EXACT = "SELECT id FROM accounts_user WHERE upper(username) = upper($handle)"
-_POPULAR = "SELECT user_id FROM search_popularmember"
 _FOLLOWED = "SELECT target_id FROM follows_follow WHERE source_id = $viewer"
 
-# The functions, and the index on the first, are in the migration `names`.
+# The functions and their indexes are in the migration `names`.
+_FAME = "roost_fame(follower_count, id)"
 _MATCHES = "roost_name_terms(username, display_name) @@ (SELECT roost_name_query($name, $handle))"
+
+_POPULAR = f"""
+    SELECT id FROM accounts_user WHERE {_FAME} < $before
+    ORDER BY {_FAME} DESC LIMIT {MOST_FOLLOWED_TRIED}
+"""
 
 
 def _named(*, first: list[str], likely: list[str]) -> People:
@@ -46,8 +51,7 @@ def _named(*, first: list[str], likely: list[str]) -> People:
     are `likely` to lead it. Any other goes to the index.
     """
     ranks = [f"((id IN ({ids}))::int::bigint << {52 - place})" for place, ids in enumerate(first)]
-    followers = f"(LEAST(follower_count, {2**19 - 1})::bigint << 31)"
-    position = " + ".join([*ranks, followers, f"({2**31 - 1} - id)"])
+    position = " + ".join([*ranks, _FAME])
     return People(f"""
         WITH leading_members AS MATERIALIZED (
             SELECT position, id FROM (
@@ -67,9 +71,9 @@ def _named(*, first: list[str], likely: list[str]) -> People:
     """)
 
 
-_SEARCH = _named(first=[_EXACT, _POPULAR], likely=[_EXACT, _POPULAR])
+_SEARCH = _named(first=[_EXACT], likely=[_EXACT, _POPULAR])
 _COMPLETIONS = _named(
-    first=[_FOLLOWED, _EXACT, _POPULAR],
+    first=[_FOLLOWED, _EXACT],
     likely=[_newest_follows("$viewer", FOLLOWS_TRIED_FIRST), _EXACT, _POPULAR],
 )
 
@@ -85,9 +89,7 @@ _SUGGESTIONS = People(f"""
         ORDER BY votes DESC, theirs.id LIMIT {MOST_SHARED_FOLLOWS}
     ), candidate AS (
         SELECT id, max(votes) AS votes FROM (
-            SELECT id, votes FROM shared
-            UNION ALL SELECT user_id, 0 FROM ({_POPULAR}) popular
-            UNION ALL (SELECT id, 0 FROM accounts_user ORDER BY id DESC LIMIT {NEWEST_MEMBERS})
+            SELECT id, votes FROM shared UNION ALL SELECT id, 0 FROM ({_POPULAR}) popular
         ) proposed
         GROUP BY id
     )

@@ -1,4 +1,4 @@
-"""Counts that take too long for a request. Readers still check whatever these propose."""
+"""Counting trends, which takes too long for a request. Readers still check what it proposes."""
 
 from datetime import timedelta
 from typing import Final
@@ -9,8 +9,7 @@ from django.utils import timezone
 from apps.accounts.viewers import ANONYMOUS
 from apps.core.ids import first_id_at
 from apps.core.sql import Statement
-from apps.follows.rules import may_read
-from apps.search.models import MIN_TREND_AUTHORS, PopularMember, RisingTag
+from apps.search.models import MIN_TREND_AUTHORS, RisingTag
 from apps.tweets.rules import may_see_tweet
 
 # A quiet site, where a day yields fewer trends than this, looks at a week instead.
@@ -20,7 +19,6 @@ TREND_PERIODS: Final = (timedelta(days=1), timedelta(days=7))
 USUAL_PERIODS: Final = 7
 MOST_RISING_TAGS: Final = 200
 WITNESSES: Final = 10
-MOST_POPULAR_MEMBERS: Final = 300
 
 _PUBLIC_AUTHOR = f"""
     SELECT tweet.author_id FROM tweets_tweet tweet
@@ -51,12 +49,6 @@ _RISING = Statement(f"""
     ) earlier
 """)
 
-_POPULAR = Statement(f"""
-    SELECT id FROM (SELECT id FROM accounts_user ORDER BY follower_count DESC, id OFFSET 0) ranked
-    WHERE (SELECT {may_read("member")} FROM accounts_user member WHERE member.id = ranked.id)
-    LIMIT {MOST_POPULAR_MEMBERS}
-""")
-
 
 @transaction.atomic
 def refresh_trends() -> None:
@@ -73,10 +65,3 @@ def refresh_trends() -> None:
     RisingTag.objects.all().delete()
     # A conflict means that another worker has just stored the same.
     RisingTag.objects.bulk_create(rising, ignore_conflicts=True)
-
-
-@transaction.atomic
-def refresh_popular() -> None:
-    members = [PopularMember(user_id=id_) for (id_,) in _POPULAR.rows(viewer=ANONYMOUS.id)]
-    PopularMember.objects.all().delete()
-    PopularMember.objects.bulk_create(members, ignore_conflicts=True)
