@@ -11,6 +11,7 @@ from apps.accounts.limits import spend_as_member
 from apps.core.errors import Forbidden, NotFound
 from apps.core.limits import Limit
 from apps.core.models import DEFAULT_SITE_NAME
+from apps.core.site import get_site
 from apps.core.sql import Row, Statement
 
 # With more deliveries than this outstanding, home timelines are read from Postgres instead.
@@ -68,8 +69,6 @@ VIEWER_COLUMNS: Final = f"""
 """
 VIEWER_TABLES: Final = "accounts_user member JOIN core_site site ON site.id = 1"
 
-_VISITOR = Statement("SELECT name, members_only, sign_ups, description FROM core_site WHERE id = 1")
-
 _BY_ID = Statement(f"SELECT {VIEWER_COLUMNS} FROM {VIEWER_TABLES} WHERE member.id = $id")
 
 _BY_TOKEN = Statement(f"""
@@ -85,9 +84,12 @@ def viewer_from(row: Row, origin: str = "") -> Viewer:
 
 def visitor() -> Viewer:
     """Somebody who is signed out, with what their request needs to know of the site."""
-    [(name, members_only, sign_ups, description)] = _VISITOR.rows()
+    site = get_site()
     return Viewer(
-        site_name=name, members_only=members_only, sign_ups=sign_ups, site_description=description
+        site_name=site.name,
+        members_only=site.members_only,
+        sign_ups=site.sign_ups,
+        site_description=site.description,
     )
 
 

@@ -5,7 +5,6 @@ from functools import cache
 from typing import TYPE_CHECKING, Final, cast
 
 from allauth.core.internal.ratelimit import get_ip
-from django.conf import settings
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
 from rest_framework.authentication import BaseAuthentication
@@ -19,6 +18,7 @@ from apps.accounts.oauth.selectors import is_app_token
 from apps.accounts.viewers import Viewer, viewer_for_token
 from apps.core.errors import Forbidden
 from apps.core.limits import Limit
+from apps.core.origins import origin_of
 
 if TYPE_CHECKING:  # DRF loads this module while it defines APIView.
     from rest_framework.views import APIView
@@ -55,17 +55,11 @@ def bearer_token(request: Request) -> str:
     return str(token.strip()) if scheme.lower() == "bearer" else ""
 
 
-def _origin_of(request: Request) -> str:
-    http = request._request
-    # `CommonMiddleware` has checked the host, and `get_host()` would do so again.
-    return settings.ROOST_URL or f"{http.scheme}://{http.META.get('HTTP_HOST') or http.get_host()}"
-
-
 class NoAuthentication(BaseAuthentication):
     """Everybody is a visitor, whatever they send."""
 
     def authenticate(self, request: Request) -> tuple[Viewer, list[str]]:
-        return Viewer(_origin_of(request)), []
+        return Viewer(origin_of(request._request)), []
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -73,7 +67,7 @@ class BearerAuthentication(BaseAuthentication):
 
     def authenticate(self, request: Request) -> tuple[Viewer, list[str]]:
         http = request._request
-        origin = _origin_of(request)
+        origin = origin_of(http)
         if "HTTP_AUTHORIZATION" not in http.META:
             return Viewer(origin), []
         token = bearer_token(request)

@@ -91,8 +91,6 @@ class ProcessedImage:
     full: Rendition
     small: Rendition
     animated: bool = False
-    content_type: str = "image/webp"
-    extension: str = "webp"
 
 
 def process_image(file: IO[bytes], *, kind: Kind) -> ProcessedImage:

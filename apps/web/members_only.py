@@ -5,18 +5,15 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any, Final
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from apps.accounts.selectors import in_good_standing
 from apps.accounts.viewers import Viewer, viewer_for_token, visitor
-from apps.core import storage
-from apps.core.errors import NotFound
-from apps.tweets.images import SIGNATURE_PARAMETER, sign, signed_viewer_id
+from apps.core.origins import origin_of
 from apps.web import errors
 from apps.web.context import known_viewer, viewer_of
 from apps.web.decorators import View, sign_in_required
+from apps.web.signed_images import is_signed_for_member, sign_images
 
 # Each matches a whole path. None of them shows a member, or anything that one wrote.
 OPEN_PATHS: Final = (
@@ -74,18 +71,9 @@ class MembersOnlyMiddleware:
 
 def _enter_page(request: HttpRequest, view: View) -> HttpResponse | None:
     viewer = viewer_of(request)
-    if viewer.is_authenticated or not viewer.members_only or _is_signed_for_member(request):
+    if viewer.is_authenticated or not viewer.members_only or is_signed_for_member(request):
         return None
     return sign_in_required(view)(request)
-
-
-def _is_signed_for_member(request: HttpRequest) -> bool:
-    try:
-        file = storage.parse_name(request.path_info.removeprefix("/media/")).full
-    except NotFound:
-        return False
-    signed_id = signed_viewer_id(file, request.GET.get(SIGNATURE_PARAMETER, ""))
-    return signed_id is not None and in_good_standing(signed_id)
 
 
 def _leave_api(request: HttpRequest, response: HttpResponse) -> HttpResponse:
@@ -98,7 +86,7 @@ def _leave_api(request: HttpRequest, response: HttpResponse) -> HttpResponse:
         return _needs_token(request)
     response["Cache-Control"] = "private, no-cache"
     if response.get("Content-Type", "").startswith("application/json") and not response.streaming:
-        response.content = _sign_images(response.content, viewer, _origin(request))
+        response.content = sign_images(response.content, viewer, origin_of(request))
     return response
 
 
@@ -109,28 +97,6 @@ def _holder_of_token(request: HttpRequest) -> Viewer:
         return user
     found = viewer_for_token(request.META["HTTP_AUTHORIZATION"].partition(" ")[2].strip())
     return found[0] if found else visitor()
-
-
-def _sign_images(json: bytes, viewer: Viewer, origin: str) -> bytes:
-    """Apps load images without their token, so here every image's address needs a signature.
-
-    Doing it on the way out covers every card of both APIs, and costs a public site nothing. What
-    members wrote cannot match: inside a JSON string a quotation mark is escaped.
-    """
-
-    def signed(match: re.Match[bytes]) -> bytes:
-        try:
-            file = storage.parse_name(match[2].decode()).full
-        except NotFound:
-            return match[0]
-        return match[1] + f'?{SIGNATURE_PARAMETER}={sign(file, viewer.id)}"'.encode()
-
-    address = rf'("(?:\w*url|avatar\w*|header\w*)": ?"{re.escape(origin)}/media/([\w.-]+))"'
-    return re.sub(address.encode(), signed, json)
-
-
-def _origin(request: HttpRequest) -> str:
-    return settings.ROOST_URL or f"{request.scheme}://{request.get_host()}"
 
 
 def _needs_token(request: HttpRequest) -> HttpResponse:
