@@ -3,6 +3,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from apps.transfer.models import ListKind
+
 
 class Tally(Struct):
     """What comes in, then what is left out and why."""
@@ -13,6 +15,7 @@ class Tally(Struct):
 
     already_here: int = 0
     retweets: int = 0
+    removed: int = 0  # By a moderator of the Roost site that they come from.
     replies: int = 0  # To other people, or to a post that does not come in.
     videos: int = 0
     photos_in_replies: int = 0  # Comments have no images.
@@ -55,3 +58,15 @@ class ListPreview(Struct):
     already: list[str] = []
     not_found: list[str] = []
     elsewhere: list[str] = []
+
+
+class PendingListCard(Struct):
+    kind: ListKind
+    waiting: int  # People who have yet to be followed, blocked or muted.
+
+
+class ExportCard(Struct):
+    state: Literal["none", "packing", "ready"]
+    requested_at: datetime | None = None
+    expires_at: datetime | None = None
+    byte_count: int | None = None

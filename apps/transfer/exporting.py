@@ -4,27 +4,30 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import IO, Any, Final
+from typing import IO, Final
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
 from django.conf import settings
-from django.db.models import Q, QuerySet
-from django.db.models.functions import Now
 from django.utils import timezone
 
-from apps.accounts.models import User
+from apps.accounts.models import FormerUsername, User
+from apps.accounts.viewers import viewer_for_user
 from apps.comments.models import Comment, CommentLike
 from apps.core import storage
 from apps.core.errors import NotFound
 from apps.core.ids import time_of
-from apps.follows.models import Block, Follow, Mute
+from apps.core.paging import PageRequest
+from apps.notifications.selectors import ungrouped_notifications
 from apps.transfer.archives import roost
-from apps.transfer.lists import write_list
+from apps.transfer.people import ALL_LISTS
 from apps.tweets.models import Bookmark, Image, Like, Pin, Tweet
 
 _PROFILE: Final = ("username", "display_name", "bio", "link", "email", "protected", "date_joined")
-_FOLLOW_COLUMNS: Final = {"Show boosts": "true", "Notify on new posts": "false", "Languages": ""}
+NOTIFICATIONS_A_READ: Final = 1000
+
+# By the id of their tweet, or under None if they have not been posted.
+Images = dict[int | None, list[roost.ExportedImage]]
 
 
 def write_export(member: User, file: IO[bytes]) -> None:
@@ -40,7 +43,10 @@ def write_export(member: User, file: IO[bytes]) -> None:
         ):
             ids = rows.filter(user=member).values_list(f"{kind}_id", flat=True).iterator()
             _write_json(zip_, name, ({"id": id_, "url": _url(kind, id_)} for id_ in ids))
-        _write_lists(zip_, member)
+        _write_json(zip_, "unposted_images.json", images.get(None, []))
+        _write_json(zip_, "notifications.json", _notifications(member))
+        for each in ALL_LISTS:
+            zip_.writestr(each.name, each.content(member.id))
 
 
 def _manifest(zip_: ZipFile, member: User) -> bytes:
@@ -48,6 +54,8 @@ def _manifest(zip_: ZipFile, member: User) -> bytes:
     for kind in ("avatar", "banner"):
         name = getattr(member, kind)
         profile[kind] = _write_image(zip_, name, f"images/{kind}.webp") if name else None
+    former = FormerUsername.objects.filter(user=member).order_by("given_up_at")
+    profile["former_usernames"] = list(former.values_list("name", flat=True))
     pin = Pin.objects.filter(user=member).first()
     return msgspec.json.encode(
         {
@@ -59,14 +67,14 @@ def _manifest(zip_: ZipFile, member: User) -> bytes:
     )
 
 
-def _write_images(zip_: ZipFile, member: User) -> dict[int, list[roost.ExportedImage]]:
-    """What a moderator has removed is served to nobody, so it is not handed out here either."""
-    images = Image.objects.filter(owner=member, tweet__isnull=False, tweet__removed_at=None)
+def _write_images(zip_: ZipFile, member: User) -> Images:
+    images = Image.objects.filter(owner=member).order_by("position", "id")
     by_tweet = defaultdict(list)
-    for tweet_id, position, name, alt in images.order_by("tweet_id", "position").values_list(
-        "tweet_id", "position", "file", "alt"
+    for id_, tweet_id, position, name, alt in images.values_list(
+        "id", "tweet_id", "position", "file", "alt"
     ):
-        if path := _write_image(zip_, name, f"images/{tweet_id}-{position + 1}.webp"):
+        stem = f"{tweet_id}-{position + 1}" if tweet_id else f"unposted-{id_}"
+        if path := _write_image(zip_, name, f"images/{stem}.webp"):
             by_tweet[tweet_id].append(roost.ExportedImage(path, alt))
     return by_tweet
 
@@ -80,7 +88,7 @@ def _write_image(zip_: ZipFile, name: str, path: str) -> str | None:
     return None  # Deleted this very moment.
 
 
-def _tweets(member: User, images: dict[int, list[roost.ExportedImage]]) -> Iterator[object]:
+def _tweets(member: User, images: Images) -> Iterator[object]:
     tweets = Tweet.objects.filter(author=member, deleted_at=None).order_by("id")
     rows = tweets.values_list("id", "text", "quote_id", "retweet_of_id", "removed_at")
     for id_, text, quote_id, retweet_of_id, removed_at in rows.iterator():
@@ -109,25 +117,27 @@ def _comments(member: User) -> Iterator[object]:
         )
 
 
-def _write_lists(zip_: ZipFile, member: User) -> None:
-    following = _names(Follow.objects.filter(source=member), "target")
-    zip_.writestr("following.csv", write_list(following, _FOLLOW_COLUMNS))
-    followers = _names(Follow.objects.filter(target=member), "source")
-    zip_.writestr("followers.csv", write_list(followers, {}))
-    blocks = _names(Block.objects.filter(source=member), "target")
-    zip_.writestr("blocks.csv", write_list(blocks, {}))
-    mutes = _names(Mute.objects.filter(Q(until=None) | Q(until__gt=Now()), source=member), "target")
-    zip_.writestr("mutes.csv", write_list(mutes, {"Hide notifications": "true"}))
-
-
-def _names(rows: QuerySet[Any], side: str) -> Iterator[str]:
-    present = rows.filter(**{f"{side}__is_active": True}).order_by("id")
-    return present.values_list(f"{side}__username", flat=True).iterator()
+def _notifications(member: User) -> Iterator[object]:
+    """Those that the member may see, without the words of other people."""
+    viewer, cursor = viewer_for_user(member.id, origin=settings.ROOST_LINK_URL), None
+    while True:
+        wanted = PageRequest(cursor, NOTIFICATIONS_A_READ)
+        page = ungrouped_notifications(viewer=viewer, page=wanted)
+        for card in page.results:
+            yield {
+                "id": card.id,
+                "created_at": card.created_at,
+                "kind": card.kind,
+                "actor": card.actors[0].username if card.actors else None,
+                "url": card.url,
+            }
+        if not (cursor := page.cursor):
+            return
 
 
 def _write_json(zip_: ZipFile, name: str, items: Iterable[object]) -> None:
     """A list with one item a line."""
-    with zip_.open(name, "w") as file:
+    with zip_.open(name, "w", force_zip64=True) as file:
         file.write(b"[")
         for number, item in enumerate(items):
             file.write((b",\n" if number else b"\n") + msgspec.json.encode(item))

@@ -1,4 +1,4 @@
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Final
 
 from django.contrib.postgres.fields import ArrayField
@@ -154,10 +154,6 @@ class Export(models.Model):
 
     def __str__(self) -> str:
         return f"export of {self.user_id}"
-
-    @property
-    def expires_at(self) -> datetime:
-        return self.requested_at + EXPORT_LIFETIME
 
 
 class Departure(models.Model):

@@ -5,14 +5,16 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from apps.accounts.limits import spend_as_member
 from apps.accounts.selectors import member_ids
 from apps.accounts.viewers import Viewer
 from apps.core.errors import NotFound
+from apps.core.limits import Limit
 from apps.core.paging import FIRST_PAGE, Page, PageRequest, cut_page
 from apps.core.sql import Statement, int_array
 from apps.follows import rules
-from apps.transfer import files, lists
-from apps.transfer.cards import ImportCard, ListPreview, Tally
+from apps.transfer import files, lists, people
+from apps.transfer.cards import ExportCard, ImportCard, ListPreview, PendingListCard, Tally
 from apps.transfer.models import (
     EXPORT_LIFETIME,
     OPEN_STATES,
@@ -23,6 +25,9 @@ from apps.transfer.models import (
     PendingList,
     State,
 )
+
+# Each reads or writes thousands of rows within the request.
+LIST_FILES: Final = Limit("list-file", 120, seconds=3600)
 
 
 def _matching(known: str, done: str) -> Statement:
@@ -38,8 +43,11 @@ _MATCHES: Final[dict[str, Statement]] = {
         _MEETS,
         f"{rules.follows('member.id')} OR {rules.related('followrequest', '$viewer', 'member.id')}",
     ),
-    # Somebody who is suspended, or who blocked first, can be blocked too.
-    ListKind.BLOCK: _matching("member.is_active", rules.related("block", "$viewer", "member.id")),
+    # Somebody who blocked first can be blocked too.
+    ListKind.BLOCK: _matching(
+        "member.is_active AND (member.suspended_until > now()) IS NOT TRUE",
+        rules.related("block", "$viewer", "member.id"),
+    ),
     ListKind.MUTE: _matching(_MEETS, rules.mutes("member.id")),
 }
 
@@ -70,6 +78,7 @@ def preview_list(
     *, viewer: Viewer, kind: ListKind, file: IO[bytes], hosts: Collection[str] = ()
 ) -> ListPreview:
     """`hosts` are this site's names besides its configured one."""
+    spend_as_member(LIST_FILES, viewer.id)
     entries = lists.read_list(file)
     local = {"", lists.own_host(), *(host.lower() for host in hosts)}
     ids = member_ids([entry.name for entry in entries if entry.host in local])
@@ -89,20 +98,31 @@ def preview_list(
     return preview
 
 
-def pending_lists(*, viewer: Viewer) -> dict[str, int]:
-    """How many people each of the viewer's lists has yet to handle."""
+def pending_lists(*, viewer: Viewer) -> list[PendingListCard]:
     waiting = PendingList.objects.filter(user_id=viewer.id).order_by("kind")
-    return {kind: len(ids) for kind, ids in waiting.values_list("kind", "member_ids")}
+    return [PendingListCard(ListKind(each.kind), len(each.member_ids)) for each in waiting]
 
 
-def current_export(*, viewer: Viewer) -> Export | None:
-    fresh = Export.objects.filter(requested_at__gt=timezone.now() - EXPORT_LIFETIME)
-    return fresh.filter(user_id=viewer.id).first()
+def list_file(*, viewer: Viewer, kind: ListKind) -> tuple[str, bytes]:
+    """The name and content of one of an export's lists, as it stands now."""
+    spend_as_member(LIST_FILES, viewer.id)
+    file = people.IMPORTABLE[kind]
+    return file.name, file.content(viewer.id)
+
+
+def get_export(*, viewer: Viewer) -> ExportCard:
+    export = _current_export(viewer)
+    if export is None:
+        return ExportCard("none")
+    times = export.requested_at, export.requested_at + EXPORT_LIFETIME
+    if export.file:
+        return ExportCard("ready", *times, export.byte_count)
+    return ExportCard("packing", *times)
 
 
 def open_export(*, viewer: Viewer) -> IO[bytes]:
     """Only ever the viewer's own, so there is no address to guess or to leak."""
-    export = current_export(viewer=viewer)
+    export = _current_export(viewer)
     if export is None or not export.file:
         raise NotFound
     try:
@@ -114,6 +134,11 @@ def open_export(*, viewer: Viewer) -> IO[bytes]:
 def recoverable_departure(user_id: int) -> QuerySet[Departure]:
     pending = Departure.objects.filter(erasing=False, erase_at__gt=Now())
     return pending.filter(user_id=user_id, user__may_return=True)
+
+
+def _current_export(viewer: Viewer) -> Export | None:
+    fresh = Export.objects.filter(requested_at__gt=timezone.now() - EXPORT_LIFETIME)
+    return fresh.filter(user_id=viewer.id).first()
 
 
 def _card(viewer: Viewer, run: Import) -> ImportCard:

@@ -16,6 +16,9 @@ _LEFT_OUT: Final = {
         "%(n)s post that was imported before", "%(n)s posts that were imported before", "count"
     ),
     "retweets": ngettext_lazy("%(n)s retweet", "%(n)s retweets", "count"),
+    "removed": ngettext_lazy(
+        "%(n)s post that a moderator removed", "%(n)s posts that a moderator removed", "count"
+    ),
     "replies": ngettext_lazy(
         "%(n)s reply to somebody else, or to a post that is not here",
         "%(n)s replies to other people, or to posts that are not here",

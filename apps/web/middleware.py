@@ -14,6 +14,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from apps.core.errors import DomainError
 from apps.core.images import MAX_IMAGE_BYTES
 from apps.transfer.archives.zips import MAX_ARCHIVE_BYTES
+from apps.transfer.lists import MAX_LIST_BYTES
 from apps.tweets.models import MAX_IMAGES
 from apps.web import errors
 
@@ -28,6 +29,7 @@ UPLOAD_BYTES: Final = {
     "/settings/import/upload/": MAX_ARCHIVE_BYTES,
     "/api/imports/upload/": MAX_ARCHIVE_BYTES,
     "/settings/": 2 * MAX_IMAGE_BYTES,
+    "/api/imports/lists/preview/": MAX_LIST_BYTES,
     "/api/images/": MAX_IMAGE_BYTES,
     "/api/me/": 2 * MAX_IMAGE_BYTES,
     "/api/v1/media": MAX_IMAGE_BYTES,

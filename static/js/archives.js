@@ -1,4 +1,4 @@
-// Shows how far an archive's upload has come. `fetch` cannot tell.
+// Asks whether an archive would be taken, then shows how far its upload has come. `fetch` cannot tell.
 
 import { report } from "./requests.js";
 
@@ -12,20 +12,25 @@ form?.addEventListener("submit", (event) => {
     [bar.hidden, button.disabled] = [true, false];
     report(form, { message, status });
   };
-  if (form.elements.file.files[0].size > form.dataset.mostBytes) return fail(form.dataset.tooLarge);
+  const send = (method, url, body, then) => {
+    const request = new XMLHttpRequest();
+    request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
+    request.onerror = () => fail(messages.offline);
+    request.onload = () => {
+      if (request.status < 300) return then(request.responseText);
+      // The site refuses in one plain sentence. Anything else comes from a proxy on the way.
+      const isSentence = request.getResponseHeader("Content-Type")?.startsWith("text/plain");
+      fail(isSentence ? request.responseText : messages.failed, request.status);
+    };
+    request.open(method, url);
+    request.setRequestHeader("HX-Request", "true");
+    request.send(body);
+  };
 
   form.querySelector("[role=alert]").replaceChildren();
   [bar.value, bar.hidden, button.disabled] = [0, false, true];
-  const request = new XMLHttpRequest();
-  request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
-  request.onerror = () => fail(messages.offline);
-  request.onload = () => {
-    if (request.status === 200) return location.assign(request.responseText);
-    // The site refuses in one plain sentence. Anything else comes from a proxy on the way.
-    const isSentence = request.getResponseHeader("Content-Type")?.startsWith("text/plain");
-    fail(isSentence ? request.responseText : messages.failed, request.status);
-  };
-  request.open("POST", form.action);
-  request.setRequestHeader("HX-Request", "true");
-  request.send(new FormData(form));
+  const fields = new FormData(form);
+  send("GET", `${form.action}?bytes=${fields.get("file").size}`, null, () =>
+    send("POST", form.action, fields, (address) => location.assign(address)),
+  );
 });

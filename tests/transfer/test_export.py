@@ -5,6 +5,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from django.conf import settings
 from django.utils import timezone
 
 from apps.accounts.models import User
@@ -13,7 +14,8 @@ from apps.comments.services import like_comment, post_comment
 from apps.core import storage
 from apps.core.errors import NotFound
 from apps.follows import services as follows
-from apps.transfer import files, selectors, services
+from apps.transfer import exporting, files, selectors, services
+from apps.transfer.lists import read_list
 from apps.transfer.models import Export
 from apps.tweets import services as tweets
 from tests.factories import fresh, member
@@ -77,6 +79,40 @@ def test_an_export_holds_what_is_the_members_and_nobody_elses_words(ana, life):
             viewer=ana, kind="block", file=BytesIO(read[f"{name}.csv"])
         )
         assert preview.matched + preview.already == [listed]
+
+
+def test_requests_and_the_notifications_that_the_member_may_see(ana, ben, cai, monkeypatch):
+    monkeypatch.setattr(exporting, "NOTIFICATIONS_A_READ", 1)
+    for each in (ana, cai):
+        follows.set_protected(actor=each, protected=True)
+    follows.follow(actor=ana, user_id=cai.id)
+    follows.follow(actor=ben, user_id=ana.id)
+    mention = tweets.post_tweet(actor=ben, text="@ana, Ben's words")
+    pest = member("pest")
+    tweets.post_tweet(actor=pest, text="@ana")
+    run_jobs()
+    follows.block(actor=pest, user_id=ana.id)
+    zip_ = ZipFile(exported(ana))
+    for name, listed in {"requests_sent.csv": "cai", "requests_received.csv": "ben"}.items():
+        assert [each.name for each in read_list(zip_.open(name))] == [listed]
+    assert b"Ben's" not in zip_.read("notifications.json")
+    told = json.loads(zip_.read("notifications.json"))
+    assert [(each["kind"], each["actor"]) for each in told] == [
+        ("mention", "ben"),
+        ("follow_request", "ben"),
+    ]
+    assert told[0]["url"] == f"{settings.ROOST_LINK_URL}/@ben/{mention}"
+
+
+def test_removed_posts_and_unposted_images_are_exported_but_not_imported(ana, ben):
+    posted, _unposted = (tweets.upload_image(actor=ana, file=picture()) for _ in range(2))
+    tweets.remove_tweet(tweet_id=tweets.post_tweet(actor=ana, text="Hm", image_ids=[posted.id]))
+    file = exported(ana)
+    zip_ = ZipFile(file)
+    [removed] = json.loads(zip_.read("tweets.json"))
+    images = removed["images"] + json.loads(zip_.read("unposted_images.json"))
+    assert [zip_.read(each["file"])[8:12] for each in images] == [b"WEBP"] * 2
+    assert counts(imported(ben, file).report) == {"removed": 1}
 
 
 def test_another_site_imports_it(ana, life):

@@ -1,4 +1,4 @@
-"""The pages as a browser without scripts uses them, and the API."""
+"""The pages as a browser without scripts uses them, and what uploads by the API share with them."""
 
 from io import BytesIO
 from zipfile import ZipFile
@@ -89,19 +89,8 @@ def test_an_export_is_downloaded_by_its_owner_alone(ana, ben, browse):
     assert (browse(ben).get(address).status_code, browse().get(address).status_code) == (404, 302)
 
 
-def test_the_api(ana, ben):
-    api = Api(ana)
-    assert "not a zip" in api.upload("POST", "imports/upload/", 400, file=BytesIO(b"x"))["file"][0]
-    api.post("imports/upload/", {}, 415)
-    run = {"id": api.upload("POST", "imports/upload/", 201, file=archive([tweet(1)]))["id"]}
-    api.post("imports/start/", run, 409)
-    run_jobs()
-    [ready] = api.get("imports/")["results"]
-    assert (ready["state"], ready["preview"]["tweets"], ready["report"]) == ("ready", 1, None)
-    Api(ben).post("imports/start/", run, 404)
-    api.post("imports/start/", run, 204)
-    run_jobs()
-    assert api.all("users/ana/tweets/", "text") == ["Hello"]
-    api.post("imports/undo/", run, 204)
-    run_jobs()
-    assert (api.all("imports/", "state"), api.all("users/ana/tweets/")) == (["undone"], [])
+@pytest.mark.parametrize("path", [UPLOAD, "/api/imports/upload/"])
+def test_one_can_ask_whether_an_upload_would_be_taken(ana, browse, path):
+    client = Api(ana).http if "api" in path else browse(ana)
+    assert client.get(path, {"bytes": 1000}).status_code == 204
+    assert "over the limit of 30 GB" in client.get(path, {"bytes": 10**11}).text

@@ -1,13 +1,15 @@
+from datetime import timedelta
 from io import BytesIO
 
 import pytest
+from django.utils import timezone
 
 from apps.core.errors import Invalid
 from apps.core.limits import Limit
 from apps.follows import services as follows
 from apps.follows.models import Block, Follow, FollowRequest, Mute
 from apps.transfer import selectors, services
-from apps.transfer.cards import ListPreview
+from apps.transfer.cards import ListPreview, PendingListCard
 from apps.transfer.lists import own_host, read_list
 from tests.factories import member
 from tests.helpers import run_jobs, wrong_counts
@@ -63,6 +65,12 @@ def test_the_preview_sorts_people_and_reveals_nobody_hidden(ana, ben, cai):
     assert Follow.objects.count() == 1
 
 
+@pytest.mark.parametrize("kind", ["follow", "block", "mute"])
+def test_a_suspended_member_is_not_found(ana, kind):
+    member("dee", suspended_until=timezone.now() + timedelta(days=1))
+    assert selectors.preview_list(viewer=ana, kind=kind, file=BytesIO(b"dee")).not_found == ["dee"]
+
+
 @pytest.mark.parametrize(("kind", "model"), [("follow", Follow), ("block", Block), ("mute", Mute)])
 def test_a_list_is_applied_and_can_be_repeated(ana, kind, model):
     people = [member() for _ in range(30)]
@@ -70,7 +78,7 @@ def test_a_list_is_applied_and_can_be_repeated(ana, kind, model):
         services.import_list(actor=ana, kind=kind, usernames=[p.username for p in [*people, ana]])
         run_jobs()
     assert set(model.objects.values_list("target_id", flat=True)) == {p.id for p in people}
-    assert (selectors.pending_lists(viewer=ana), wrong_counts()) == ({}, {})
+    assert (selectors.pending_lists(viewer=ana), wrong_counts()) == ([], {})
 
 
 def test_following_obeys_blocks_protection_and_the_hourly_limit(ana, ben, cai, monkeypatch):
@@ -82,7 +90,7 @@ def test_following_obeys_blocks_protection_and_the_hourly_limit(ana, ben, cai, m
         services.import_list(actor=ana, kind="follow", usernames=["ben", "cai", "dee"])
         run_jobs()
     assert (FollowRequest.objects.get().target_id, Follow.objects.count()) == (cai.id, 0)
-    assert selectors.pending_lists(viewer=ana) == {"follow": 1}
+    assert selectors.pending_lists(viewer=ana) == [PendingListCard("follow", 1)]
     services.resume_lists()
     run_jobs()
     assert Follow.objects.get().target_id == dee.id

@@ -28,7 +28,7 @@ class Note(Struct):
     text: str
 
 
-Entry = Post | Note | Literal["retweet"]
+Entry = Post | Note | Literal["retweet", "removed"]
 
 
 class Archive(Protocol):

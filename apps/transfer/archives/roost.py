@@ -75,10 +75,14 @@ class RoostArchive:
     def entry(self, part: str, item: Any) -> Entry:
         if part.endswith(COMMENTS):
             comment = msgspec.convert(item, ExportedComment)
+            if comment.removed:
+                return "removed"
             return Post(comment.id, comment.created_at, comment.text, answers=comment.answers_id)
         tweet = msgspec.convert(item, ExportedTweet)
         if tweet.retweet_url:
             return "retweet"
+        if tweet.removed:
+            return "removed"
         text = " ".join(filter(None, (tweet.text, tweet.quote_url)))
         photos = [(self.folder + image.file, image.alt) for image in tweet.images]
         return Post(tweet.id, tweet.created_at, text, photos=photos)

@@ -66,10 +66,12 @@ def bring_some(run: Import) -> int:
     posts = [post for post in batch if post.id in parsed]
     photos = _store_photos(run, posts, tally)
     ids = dating.ids_at([post.created_at for post in posts], author_id=run.user_id)
+    alts = {id_: [image.alt for image in images] for id_, images in photos.items()}
+    said = {post.id: "\n".join([parsed[post.id].text, *alts.get(post.id, [])]) for post in posts}
     refused = tweets.refused_ids(
         author_id=run.user_id,
-        tweets={i: parsed[p.id].text for i, p in zip(ids, posts, strict=True) if not p.answers},
-        comments={i: parsed[p.id].text for i, p in zip(ids, posts, strict=True) if p.answers},
+        tweets={i: said[p.id] for i, p in zip(ids, posts, strict=True) if not p.answers},
+        comments={i: said[p.id] for i, p in zip(ids, posts, strict=True) if p.answers},
     )
     places = _places_of_earlier(run, {post.answers for post in posts if post.answers})
     new_tweets, new_comments, sources = [], [], {}

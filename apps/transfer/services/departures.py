@@ -53,7 +53,9 @@ Stage = Callable[[int, int], int | None]
 def request_deletion(*, actor: Viewer, password: str) -> None:
     """No sanction stands in the way of leaving."""
     spend_as_member(ATTEMPTS, actor.id)
-    if not User.objects.get(id=actor.id).check_password(password):
+    # JSON can carry half a character, which no hasher takes.
+    guess = password.encode(errors="backslashreplace").decode()
+    if not User.objects.get(id=actor.id).check_password(guess):
         raise Invalid("password", _("That is not your password."))
     with transaction.atomic():
         _refuse_last_administrator(actor)

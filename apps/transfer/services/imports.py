@@ -8,6 +8,7 @@ from collections.abc import Callable
 from io import SEEK_END
 from typing import IO, Final
 
+from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -50,7 +51,9 @@ def check_may_upload(*, actor: Viewer, byte_count: int) -> None:
 
 def upload_archive(*, actor: Viewer, file: IO[bytes]) -> int:
     """Keep an archive and have it read for a preview. Returns the import's id."""
-    check_may_upload(actor=actor, byte_count=file.seek(0, SEEK_END))
+    # A web upload has had its room checked, and has taken that room by now.
+    has_landed = isinstance(file, TemporaryUploadedFile)
+    check_may_upload(actor=actor, byte_count=0 if has_landed else file.seek(0, SEEK_END))
     with open_archive(file) as archive:
         origin, total = archive.origin, len(archive.parts)
     spend_as_member(UPLOADS, actor.id)

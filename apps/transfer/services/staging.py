@@ -127,15 +127,17 @@ def drop_staged(ids: Collection[int]) -> None:
 
 def _seen(run: Import, tally: Tally) -> int:
     staged = StagedPost.objects.filter(run=run).count() + StagedNote.objects.filter(run=run).count()
-    return staged + tally.retweets + tally.unreadable + tally.impossible_dates
+    return staged + tally.retweets + tally.removed + tally.unreadable + tally.impossible_dates
 
 
 def _stage(run: Import, batch: list[Entry | None], tally: Tally) -> None:
     now = timezone.now()
     posts, notes = [], []
     for entry in batch:
-        if isinstance(entry, str):
+        if entry == "retweet":
             tally.retweets += 1
+        elif entry == "removed":
+            tally.removed += 1
         elif entry is None:
             tally.unreadable += 1
         elif not FIRST_TWEET_EVER <= entry.created_at <= now:

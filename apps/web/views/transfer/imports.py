@@ -14,7 +14,6 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from apps.core.errors import DomainError, Invalid
 from apps.core.paging import PageRequest, parse_number
 from apps.transfer import selectors, services, wording
-from apps.transfer.archives.zips import MAX_ARCHIVE_BYTES
 from apps.transfer.models import Origin, State
 from apps.web.context import is_htmx, viewer_of
 from apps.web.decorators import sign_in_required
@@ -42,17 +41,18 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 @csrf_exempt  # Only until `_take_upload`: the check reads the body, which may be gigabytes.
 def upload(request: HttpRequest) -> HttpResponse:
-    viewer = viewer_of(request)
-    if request.method != "POST":
+    """A GET with `bytes` only asks whether so large an upload would be taken."""
+    viewer, is_upload = viewer_of(request), request.method == "POST"
+    if not is_upload and "bytes" not in request.GET:
         return redirect("settings_import")
     if not viewer.is_authenticated:
         if is_htmx(request):
             message = _("You are signed out. Sign in, then try again.")
             return error_response(request, HTTPStatus.UNAUTHORIZED, str(message))
         return redirect_to_login(reverse("settings_import"))
-    length = parse_number("Content-Length", request.META.get("CONTENT_LENGTH") or "0")
-    services.check_may_upload(actor=viewer, byte_count=length)
-    return _take_upload(request)
+    size = request.META.get("CONTENT_LENGTH") if is_upload else request.GET["bytes"]
+    services.check_may_upload(actor=viewer, byte_count=parse_number("bytes", size or "0"))
+    return _take_upload(request) if is_upload else HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
 @csrf_protect
@@ -75,7 +75,7 @@ def _overview(request: HttpRequest, form: ArchiveForm) -> HttpResponse:
     except DomainError as error:
         refusal = error.message
     page = selectors.imports(viewer=viewer, page=PageRequest.from_query(request.GET))
-    context = {"refusal": refusal, "page": page, "most_bytes": MAX_ARCHIVE_BYTES, **WORDS}
+    context = {"refusal": refusal, "page": page, **WORDS}
     return render_form(request, "transfer/imports.html", form, **context)
 
 
@@ -109,7 +109,7 @@ def undo(request: HttpRequest, import_id: int) -> HttpResponse:
 urlpatterns = [
     path("settings/import/", overview, name="settings_import"),
     path("settings/import/upload/", upload, name="upload_archive"),
-    path("settings/import/<row:import_id>/", detail, name="import"),
-    path("settings/import/<row:import_id>/start/", start, name="start_import"),
-    path("settings/import/<row:import_id>/undo/", undo, name="undo_import"),
+    path("settings/import/<id:import_id>/", detail, name="import"),
+    path("settings/import/<id:import_id>/start/", start, name="start_import"),
+    path("settings/import/<id:import_id>/undo/", undo, name="undo_import"),
 ]

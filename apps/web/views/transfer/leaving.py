@@ -1,20 +1,16 @@
 """Exporting an account, and deleting it."""
 
-from typing import Any
-
 from allauth.account.fields import PasswordField
 from django.contrib import messages
 from django.contrib.auth import logout
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
-from apps.transfer import selectors, services
+from apps.transfer import downloads, selectors, services
 from apps.transfer.models import EXPORT_LIFETIME, RECOVERY_PERIOD
 from apps.web.account_forms import Plain
 from apps.web.context import viewer_of
@@ -33,17 +29,14 @@ def export(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         services.request_export(actor=viewer)
         return redirect("settings_export")
-    context = {"export": selectors.current_export(viewer=viewer), "days": EXPORT_LIFETIME.days}
+    context = {"export": selectors.get_export(viewer=viewer), "days": EXPORT_LIFETIME.days}
     return render(request, "transfer/export.html", context)
 
 
-@never_cache
 @sign_in_required
 @require_safe
-def download(request: HttpRequest) -> Any:
-    viewer = viewer_of(request)
-    name = f"roost-{viewer.username}-{timezone.now().date()}.zip"
-    return FileResponse(selectors.open_export(viewer=viewer), as_attachment=True, filename=name)
+def download(request: HttpRequest) -> downloads.Download:
+    return downloads.export_zip(viewer=viewer_of(request))
 
 
 @sensitive_post_parameters()

@@ -1,9 +1,10 @@
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 
 from apps.api.bodies import Body, Id, Upload, read_body
-from apps.api.endpoint import Endpoint
+from apps.api.schema import ID
+from apps.api.views.sign_ins import Private
 from apps.core.paging import Page, parse_number
 from apps.transfer import selectors, services
 from apps.transfer.cards import ImportCard
@@ -17,16 +18,22 @@ class WhichImport(Body):
     id: Id
 
 
-class Imports(Endpoint):
+class Imports(Private):
     def get(self, request: Request) -> Page[ImportCard]:
         """Your imports. Poll this for the `state` and `percent` of the first."""
         return selectors.imports(viewer=self.viewer, page=self.page)
 
 
-class Archives(Endpoint):
+class Archives(Private):
     # The other parsers hold the body in memory, and this path admits gigabytes.
     parser_classes = [MultiPartParser]
     more_refusals = (409, 507)
+
+    @extend_schema(parameters=[OpenApiParameter("bytes", ID)])
+    def get(self, request: Request) -> None:
+        """Ask whether an archive of so many bytes would be taken. A refusal says why not."""
+        size = parse_number("bytes", request.query_params.get("bytes") or "0")
+        services.check_may_upload(actor=self.viewer, byte_count=size)
 
     @extend_schema(request=NewArchive)
     def post(self, request: Request) -> ImportCard:
@@ -37,7 +44,7 @@ class Archives(Endpoint):
         return selectors.get_import(viewer=self.viewer, import_id=id_)
 
 
-class Start(Endpoint):
+class Start(Private):
     more_refusals = (404, 409)
 
     @extend_schema(request=WhichImport)
@@ -46,7 +53,7 @@ class Start(Endpoint):
         services.start_import(actor=self.viewer, import_id=read_body(request, WhichImport).id)
 
 
-class Undo(Endpoint):
+class Undo(Private):
     more_refusals = (404, 409)
 
     @extend_schema(request=WhichImport)

@@ -1,0 +1,37 @@
+"""Endpoints that answer with a file."""
+
+from types import NoneType
+from typing import Any
+
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from apps.api.schema import Json, StructSchema
+from apps.api.views.sign_ins import Private
+from apps.transfer.downloads import Download
+
+
+class _FileSchema(StructSchema):
+    @property
+    def _result(self) -> Any:
+        return NoneType
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> Json | None:
+        operation = super().get_operation(*args, **kwargs)
+        if operation and isinstance(self.view, FileEndpoint):
+            content = {self.view.media_type: {"schema": {"type": "string", "format": "binary"}}}
+            del operation["responses"]["204"]
+            operation["responses"]["200"] = {"description": "The file.", "content": content}
+        return operation
+
+
+class FileEndpoint(Private):
+    """Refusals are JSON, as everywhere."""
+
+    schema = _FileSchema()
+    media_type: str
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(response, Download):
+            return APIView.finalize_response(self, request, response)  # type: ignore[arg-type]
+        return super().finalize_response(request, response, *args, **kwargs)
