@@ -18,6 +18,7 @@ from apps.web.middleware import MAX_BODY_BYTES, UPLOAD_BYTES
 from tests.cluster.nginx import NGINX, Nginx
 from tests.faults.traffic import Community, eventually
 from tests.servers import require
+from tests.transfer.archives import archive, tweet
 
 
 def new_nginx():
@@ -32,7 +33,11 @@ class Recorder(BaseHTTPRequestHandler):
     def answer(self):
         self.server.received.append((self.command, self.path, self.headers, self.client_address))
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if self.path == "/dies-once" and len(self.server.received) == 1:
+        if refusal := self.headers.get("Refuse-With"):
+            self.send_response(int(refusal))
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+        elif self.path == "/dies-once" and len(self.server.received) == 1:
             self.close_connection = True
         else:
             self.send_response(204)
@@ -79,7 +84,7 @@ def announcing(nginx, path, length):
         yield connection, {b"100": True, b"413": False}[connection.recv(4096).split()[1]]
 
 
-def test_signing_in_and_posting_over_tls_with_one_instance_down(make_site):
+def test_signing_in_posting_and_uploading_over_tls_with_one_instance_down(make_site):
     nginx = new_nginx()
     site = make_site("--workers", "1", env=nginx.variables)
     tokens = dict([site.run("issue_token", "--create", "ana").stdout.split()])
@@ -93,6 +98,18 @@ def test_signing_in_and_posting_over_tls_with_one_instance_down(make_site):
         assert "Over TLS" in page.text
         assert "max-age" in page.headers["Strict-Transport-Security"]
         assert not community.failures
+
+        # Over the limit on ordinary bodies.
+        video = {"data/tweets_media/1-a.mp4": os.urandom(4 * MAX_BODY_BYTES)}
+        files = {"file": archive([tweet(1)], extra=video).read()}
+        token = {"Authorization": f"Bearer {tokens['ana']}"}
+        form = {"Origin": nginx.url, "X-CSRFToken": browser.cookies["csrftoken"]}
+        for path, taken, sender in (
+            ("/api/imports/upload/", 201, {"headers": token}),
+            ("/settings/import/upload/", 302, {"headers": form, "cookies": browser.cookies}),
+        ):
+            answers = [ask(nginx, "POST", path, files=files, **s) for s in ({}, sender, sender)]
+            assert [answer.status_code for answer in answers] == [401, taken, 409]
     assert page.headers["X-Request-ID"] in nginx.access_log.read_text()
 
 
@@ -127,6 +144,16 @@ def test_archives_are_taken_a_few_at_a_time(nginx):
     with announcing(nginx, path, 10**10), announcing(nginx, path, 10**10):
         assert ask(nginx, "POST", path).status_code == 429
         assert ask(nginx, "POST", "/api/tweets/").status_code == 204
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"), [(302, 401), (401, 401), (403, 403), (409, 409), (507, 507), (500, 503)]
+)
+def test_an_archive_that_the_site_would_refuse_is_not_waited_for(nginx, answer, status):
+    path = "/api/imports/upload/"
+    headers = {"Content-Length": str(10**10), "Refuse-With": str(answer)}  # No body is sent.
+    assert ask(nginx, "POST", path, headers=headers).status_code == status
+    assert [asked[:2] for asked in nginx.received] == [("GET", f"{path}?bytes={10**10}")]
 
 
 def test_a_body_without_a_length_is_limited_too(nginx):
