@@ -1,32 +1,54 @@
-"""`python -m apps.ops.background fast|slow` runs a Celery worker; `schedule` informs beat.
+"""`python -m apps.ops.background fast|slow [--beat]` runs a Celery worker.
 
-The `celery` command would do the same, but keeps an interactive shell's libraries in memory.
+The `celery` command would do the same, but keeps an interactive shell's libraries in memory, and
+forks a second process for beat.
 """
 
-import json
+import argparse
+import logging
 import os
+import signal
 import socket
 import sys
+import threading
+from datetime import timedelta
 from typing import Any, Final
 
-import django
+from celery.beat import Scheduler, Service
 
 from apps.core.celery import app
 
+logger = logging.getLogger(__name__)
+
 # A slow worker takes one job at a time, so that none waits behind a long one while others idle.
 PREFETCH: Final = {"fast": 4, "slow": 1}
-BEAT_SETTINGS: Final = (
-    "beat_schedule",
-    "broker_url",
-    "broker_transport_options",
-    "broker_connection_max_retries",
-    "task_default_queue",
-    "task_ignore_result",
-    "worker_hijack_root_logger",
-)
 
 
-def work(queue: str) -> int:
+class EagerScheduler(Scheduler):
+    """Sends every periodic task at the start, and then at its interval.
+
+    Beat keeps no state. Waiting out an interval first, it would never send an hourly task on a
+    site that is restarted more often than that.
+    """
+
+    def setup_schedule(self) -> None:
+        self.merge_inplace(self.app.conf.beat_schedule)
+        entries: Any = self.schedule
+        for entry in entries.values():
+            entry.last_run_at -= entry.schedule.run_every + timedelta(seconds=1)
+
+
+def beat() -> None:
+    """A thread of its own, so that a long job holds up no periodic task on the other queue."""
+    try:
+        Service(app, scheduler_cls=EagerScheduler).start()
+    except Exception:
+        # Nothing would resend lost jobs, and only the end of the process brings beat back.
+        logger.exception("Beat failed")
+        os.kill(os.getpid(), signal.SIGTERM)
+
+
+def work(queue: str, *, with_beat: bool) -> int:
     # Django's checks would load every view.
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     worker: Any = app.Worker(
@@ -40,20 +62,15 @@ def work(queue: str) -> int:
         without_mingle=True,
         without_heartbeat=True,
     )
+    if with_beat:
+        threading.Thread(target=beat, name="beat", daemon=True).start()
     worker.start()
     return int(worker.exitcode or 0)
 
 
-def beat_settings() -> dict[str, Any]:
-    return {name: app.conf[name] for name in BEAT_SETTINGS}
-
-
 if __name__ == "__main__":
-    match sys.argv[1:]:
-        case ["fast" | "slow" as name]:
-            sys.exit(work(name))
-        case ["schedule"]:
-            django.setup()
-            print(json.dumps(beat_settings()))
-        case _:
-            sys.exit("usage: python -m apps.ops.background fast|slow|schedule")
+    parser = argparse.ArgumentParser(prog="python -m apps.ops.background")
+    parser.add_argument("queue", choices=PREFETCH)
+    parser.add_argument("--beat", action="store_true", help="also send the periodic tasks")
+    arguments = parser.parse_args()
+    sys.exit(work(arguments.queue, with_beat=arguments.beat))

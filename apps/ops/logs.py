@@ -1,4 +1,4 @@
-"""Log lines: each names its request, and none holds a secret. Beat uses this without Django."""
+"""Log lines: each names its request, and none holds a secret."""
 
 import logging
 import os

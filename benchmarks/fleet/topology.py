@@ -75,7 +75,7 @@ class Fleet:
     crowd: Crowd
 
 
-BACKGROUND: Final = {"worker-1": "worker", "worker-2": "worker", "slow": "slow", "beat": "beat"}
+BACKGROUND: Final = {"worker-1": "worker", "worker-2": "worker", "slow": "slow"}
 
 
 @contextmanager

@@ -165,7 +165,7 @@ def test_redis_comes_back_from_an_old_snapshot(site, community, redis):
 
         eventually(delivered, every=0.1)
         community.see_everything_work()
-        with frozen(site, "beat"):
+        with frozen(site, "slow"):
             kill(site, "redis")
             time.sleep(1)
             assert redis.info()["rdb_last_load_keys_loaded"] > 0

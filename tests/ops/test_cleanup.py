@@ -1,4 +1,7 @@
+import os
+import signal
 from datetime import timedelta
+from unittest.mock import Mock
 
 from django.utils import timezone
 from oauth2_provider.models import AccessToken
@@ -9,17 +12,24 @@ from apps.core.celery import app
 from apps.core.ids import first_id_at
 from apps.core.models import IdempotencyKey, Job
 from apps.follows.models import Mute
-from apps.ops import background, beat, tasks
+from apps.ops import background, tasks
 
 
 def sent_by_a_new_beat(monkeypatch):
     sent = []
-    scheduler = beat.EagerScheduler(beat.sender(background.beat_settings()))
+    scheduler = background.EagerScheduler(app)
     monkeypatch.setitem(vars(scheduler), "producer", None)
-    monkeypatch.setattr(scheduler, "send_task", lambda name, *args, **options: sent.append(name))
+    monkeypatch.setattr(scheduler, "apply_async", lambda entry, **options: sent.append(entry.task))
     while scheduler.tick() <= 0:
         pass
     return set(sent)
+
+
+def test_a_worker_whose_beat_fails_is_stopped(monkeypatch):
+    monkeypatch.setattr(background.EagerScheduler, "tick", Mock(side_effect=RuntimeError))
+    monkeypatch.setattr(os, "kill", kill := Mock())
+    background.beat()
+    kill.assert_called_once_with(os.getpid(), signal.SIGTERM)
 
 
 def test_one_start_is_enough_to_clean_every_growing_table(ana, ben, cai, monkeypatch):

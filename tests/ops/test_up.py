@@ -12,7 +12,7 @@ import redis
 
 from tests.ops.helpers import api, eventually, processes_of, refusal, request, survivors, tokens
 
-PROCESSES = {"up", "postgres", "redis", "web", "worker", "slow", "beat"}
+PROCESSES = {"up", "postgres", "redis", "web", "worker", "slow"}
 
 
 @pytest.fixture(scope="module")
