@@ -16,7 +16,8 @@ Number = TypeVar("Number", int, float)
 
 DATABASE_SCHEMES: Final = ("postgres", "postgresql")
 REDIS_SCHEMES: Final = ("redis", "rediss", "unix")
-EMAIL_SCHEMES: Final = ("smtp", "smtp+tls", "smtp+ssl", "smtps", "consolemail", "filemail")
+# Not smtps, which elsewhere means smtp+ssl and which django-environ takes for smtp+tls.
+EMAIL_SCHEMES: Final = ("smtp", "smtp+tls", "smtp+ssl", "consolemail", "filemail")
 STORAGE_SCHEMES: Final = ("s3", "s3+http", "file")
 # These can name a socket, a folder or nothing at all in place of a host.
 HOSTLESS_SCHEMES: Final = (*DATABASE_SCHEMES, "unix", "consolemail", "filemail", "file")
@@ -24,6 +25,7 @@ ORIGIN: Final = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?")
 CLUSTER_URL: Final = re.compile(r"[^/]+//[^/?#]+(/0?)?(\?(node=[\w.:-]+:\d{1,5}(&|$))+)?")
 # Anything shorter is a word that somebody made up, and can be guessed.
 MIN_SECRET_LENGTH: Final = 16
+MAX_PORT: Final = 65_535
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Options:
     timeline_length: int
     celebrity_followers: int
     rate_limit_scale: float
+    port: int
+    web_workers: int
 
 
 def read_options(environ: Mapping[str, str]) -> Options:
@@ -66,6 +70,9 @@ def read_options(environ: Mapping[str, str]) -> Options:
         timeline_length=_number(env, "ROOST_TIMELINE_LENGTH", 800, 1, 100_000),
         celebrity_followers=_number(env, "ROOST_CELEBRITY_FOLLOWERS", 10_000, 1, 10**9),
         rate_limit_scale=_number(env, "ROOST_RATE_LIMIT_SCALE", 1.0, 0.001, 10**9),
+        port=_number(env, "PORT", 8000, 1, MAX_PORT),
+        # Two keep the site within 600 MB on any machine. A busy site wants one for each core.
+        web_workers=_number(env, "WEB_CONCURRENCY", 2, 1, 1000),
     )
 
 

@@ -23,14 +23,26 @@ from apps.ops.launcher.standalone import execute
 from apps.ops.launcher.stores import private_servers
 from apps.ops.launcher.up import up
 from apps.ops.schema import migrate_if_new
+from config import __version__
 from config.options import read_options
 
 USAGE: Final = """\
-usage: roost up [--host H] [--port P] [--workers N] [--demo]    run the site
-       roost runserver [ADDRESS]    run it for development, reloading on every change
-       roost exec [--web] COMMAND...    run one of the Procfile's processes
-       roost COMMAND [ARGS]         run a management command on the same data
-       roost help [COMMAND]         list the management commands, or explain one"""
+usage: roost COMMAND [ARGS]
+
+  up               run the site
+  backup           write the database, images and keys to one file
+  restore          fill a new site from such a file
+  reset_link       print a link with which a member chooses a new password
+  issue_token      print API tokens, and make accounts for bots
+  import_archive   import an X/Twitter archive into an account
+  reconcile        recount the stored counts, and drop what Redis holds
+  timeline_info    show where a member's home timeline is kept
+  seed             fill an empty site with synthetic data
+  runserver        run the site for development, reloading on every change
+  exec             run one of the Procfile's processes
+
+`roost COMMAND --help` explains one, and `roost help` lists Django's commands too.
+Settings come from the environment: ROOST_DATA_DIR, ROOST_URL and those in docs/settings.md."""
 
 
 # These see the database as it is. For any other command, a new one is first given its tables.
@@ -65,11 +77,12 @@ def _dispatch(argv: list[str]) -> None:
     match argv:
         case [] | ["-h" | "--help"]:
             print(USAGE)
-        case ["help", "up"]:
-            up(["--help"])
-        case ["help" | "version" | "--version", *_]:
-            read_options(os.environ)
-            execute_from_command_line()
+        case ["version" | "--version"]:
+            print(f"Roost {__version__}")
+        case ["help", "up" | "exec" as name]:
+            _dispatch([name, "--help"])
+        case [option, *_] if option.startswith("-"):
+            raise LaunchError(f"Name a command first, as in `roost up {option}`.")
         case ["up" | "runserver" as name, *rest]:
             # Being told to stop is how a server ends well.
             with suppress(KeyboardInterrupt):
@@ -77,6 +90,10 @@ def _dispatch(argv: list[str]) -> None:
         case ["exec", *rest]:
             with suppress(KeyboardInterrupt):
                 execute(rest)
+        case [name, *rest] if name == "help" or {"-h", "--help"} & {*rest}:
+            # Asking starts no server, and makes no data folder.
+            read_options(os.environ)
+            execute_from_command_line()
         case ["restore", file] if not file.startswith("-"):
             # A damaged file is refused before there is so much as a data folder.
             with archive.opening(Path(file)) as (_, manifest):

@@ -26,6 +26,8 @@ def is_roost_variable(name):
         "REDIS_URL",
         "TIMELINE_REDIS_URL",
         "EMAIL_URL",
+        "PORT",
+        "WEB_CONCURRENCY",
         "HONCHO_PROCESS_NAME",
         "DJANGO_SETTINGS_MODULE",
     }

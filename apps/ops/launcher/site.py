@@ -29,12 +29,11 @@ from apps.ops.launcher.standalone import PREFIX
 from apps.ops.launcher.stores import SUPERVISOR, private_servers, stop_site
 from apps.ops.launcher.supervisor import Supervisor
 from config.hosts import url_host
-from config.options import Options
+from config.options import MAX_PORT, Options
 from config.paths import ADDRESS_FILE, BASE_DIR
 
 TICK_SECONDS: Final = 0.2
 READY_SECONDS: Final = 120
-MAX_PORT: Final = 65_535
 
 
 @dataclass(frozen=True)
@@ -117,7 +116,7 @@ def _check_address(address: Address) -> None:
         reason = str(error.strerror).partition(" (")[0]
         raise LaunchError(
             f"Cannot listen on {address.host} port {address.port}: {reason}. "
-            "Choose another host or port."
+            "Choose another with --port or --host."
         ) from None
 
 

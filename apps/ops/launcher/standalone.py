@@ -30,7 +30,7 @@ def execute(argv: Sequence[str]) -> None:
     folder = DataFolder(options.data_dir)
     servers = private_servers(folder, options)
     if arguments.web:
-        address = options.url or f"http://{LOOPBACK}:{os.environ.get('PORT') or 8000}"
+        address = options.url or f"http://{LOOPBACK}:{options.port}"
         write_private(folder.path / ADDRESS_FILE, address)
     set_process_environment()
     with site_environment(folder, options, servers):

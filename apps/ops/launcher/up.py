@@ -9,10 +9,8 @@ from typing import Final
 from apps.ops.launcher.errors import LaunchError
 from apps.ops.launcher.ports import LOOPBACK
 from apps.ops.launcher.site import Address, procfile, serving, ticks
-from config.options import read_options
+from config.options import Options, read_options
 
-# Two keep the site within 600 MB on any machine. A busy site wants one for each core.
-DEFAULT_WORKERS: Final = 2
 # Each holds a few of the private PostgreSQL's 200 connections.
 MAX_WORKERS: Final = 32
 # The demo must not reach anything that belongs to the real site.
@@ -27,7 +25,7 @@ REAL_SITE_VARIABLES: Final = (
 
 
 def up(argv: Sequence[str]) -> None:
-    arguments = _parser().parse_args(argv)
+    arguments = _parser(read_options(os.environ)).parse_args(argv)
     if not 1 <= arguments.workers <= MAX_WORKERS:
         raise LaunchError(f"--workers must be from 1 to {MAX_WORKERS}.")
     address = Address(_ip_address(arguments.host), arguments.port)
@@ -43,16 +41,23 @@ def up(argv: Sequence[str]) -> None:
             supervisor.revive()
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(options: Options) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="roost up", description="Run the whole site until Ctrl-C.", exit_on_error=False
     )
     parser.add_argument(
-        "--host", default=LOOPBACK, help="address to listen on; 0.0.0.0 for all (%(default)s)"
+        "--host",
+        default=os.environ.get("ROOST_BIND") or LOOPBACK,
+        help=f"address to listen on; 0.0.0.0 for all (ROOST_BIND, or {LOOPBACK})",
     )
-    parser.add_argument("--port", type=int, default=8000, help="port to listen on (%(default)s)")
     parser.add_argument(
-        "--workers", type=int, default=DEFAULT_WORKERS, help="web processes (%(default)s)"
+        "--port", type=int, default=options.port, help="port to listen on (PORT, or 8000)"
+    )
+    parser.add_argument(
+        "--workers",
+        type=int,
+        default=options.web_workers,
+        help="web processes (WEB_CONCURRENCY, or 2)",
     )
     parser.add_argument(
         "--demo", action="store_true", help="run a fictional community, on data of its own"

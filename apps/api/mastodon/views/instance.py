@@ -1,7 +1,6 @@
 """What the site is. It names no streaming address and no API version: apps would act on those."""
 
 from html import escape
-from importlib.metadata import version
 from typing import Any, Final
 from urllib.parse import urlsplit
 
@@ -19,8 +18,9 @@ from apps.core.site import SiteCard, get_site
 from apps.core.text import LINK_LENGTH
 from apps.tweets.models import MAX_IMAGES
 from apps.tweets.services.images import MAX_ALT_LENGTH
+from config import __version__
 
-VERSION: Final = f"4.0.0 (compatible; Roost {version('roost')})"
+VERSION: Final = f"4.0.0 (compatible; Roost {__version__})"
 
 _MIME_TYPES: Final = [f"image/{name.lower()}" for name in images.FORMATS]
 if "HEIF" in images.FORMATS:

@@ -1,17 +1,17 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
 from apps.ops.backup.making import back_up
+from apps.ops.management.base import OperatorCommand
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Write the database, images and keys to one new file. Safe while the site is in use."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", metavar="FILE", type=Path)
+        parser.add_argument("file", metavar="FILE", type=Path, help="a new file, such as site.zip")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         if file.exists():

@@ -2,44 +2,37 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 from rich.console import Console
 from rich.progress import Progress
 
-from apps.accounts.selectors import member_ids
-from apps.accounts.viewers import Viewer, viewer_for_user
-from apps.core.errors import DomainError
+from apps.accounts.viewers import Viewer
+from apps.ops.management.base import OperatorCommand, member_named
 from apps.transfer import selectors, services
 from apps.transfer.cards import ImportCard
 from apps.transfer.models import State
 from apps.transfer.wording import brought, left_out
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Import an X/Twitter archive or a Roost export into an account, and wait until it is in."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("name", metavar="NAME")
-        parser.add_argument("file", metavar="FILE", type=Path)
+        parser.add_argument("name", metavar="NAME", help="a username")
+        parser.add_argument("file", metavar="FILE", type=Path, help="the archive's zip file")
 
     def handle(self, *args: Any, name: str, file: Path, **options: Any) -> None:
-        user_id = member_ids([name]).get(name.lower())
-        if user_id is None:
-            raise CommandError(f"No account is named {name!r}.")
+        member = member_named(name)
         console = Console(stderr=True)
         quiet = not options["verbosity"] or not console.is_terminal
-        try:
-            with Progress(console=console, disable=quiet, transient=True) as progress:
-                bar = progress.add_task("")
+        with Progress(console=console, disable=quiet, transient=True) as progress:
+            bar = progress.add_task("")
 
-                def show(card: ImportCard) -> None:
-                    label = str(State(card.state).label)
-                    progress.update(bar, description=label, completed=card.percent)
+            def show(card: ImportCard) -> None:
+                label = str(State(card.state).label)
+                progress.update(bar, description=label, completed=card.percent)
 
-                card = _import(viewer_for_user(user_id), file, show)
-        except DomainError as error:
-            raise CommandError(error.message) from error
+            card = _import(member, file, show)
         if card.report and options["verbosity"]:
             self.stdout.write(f"Imported {', '.join(brought(card.report))}.")
             for line in left_out(card.report):

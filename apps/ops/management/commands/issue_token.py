@@ -1,22 +1,22 @@
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
 from apps.accounts.selectors import member_ids
 from apps.accounts.services import create_account, create_token
 from apps.accounts.viewers import viewer_for_user
 from apps.core.errors import DomainError
+from apps.ops.management.base import OperatorCommand
 
 TOKEN_NAME = "Issued by the operator"
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Print `NAME TOKEN` for each account. The tokens can read and write."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("names", nargs="+", metavar="NAME")
+        parser.add_argument("names", nargs="+", metavar="NAME", help="a username")
         parser.add_argument(
             "--create", action="store_true", help="make missing accounts, without a password"
         )

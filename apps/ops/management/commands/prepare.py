@@ -1,18 +1,18 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.core.management import CommandError, CommandParser, call_command
 
 from apps.accounts.links import setup_path
 from apps.core import storage
 from apps.ops.backup.making import back_up_before_upgrade
 from apps.ops.launcher.errors import LaunchError
+from apps.ops.management.base import OperatorCommand
 from apps.ops.schema import migrate
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Migrate the database and collect static files, as `roost up` does before it serves."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(

@@ -1,18 +1,16 @@
 from typing import Any
 
-from django.core.management import BaseCommand
-
 from apps.comments import store as rankings
 from apps.core.counters import ALL_COUNTERS
 from apps.core.redis import RedisUnavailable
 from apps.follows.services import flag_celebrities
+from apps.ops.management.base import OperatorCommand
 from apps.timelines import store as timelines
 from apps.timelines.services import start_new_epoch
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Recount the stored counts, and drop what Redis holds. Safe while the site is in use."
-    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         corrected = {counter: count for counter in ALL_COUNTERS if (count := counter.repair())}

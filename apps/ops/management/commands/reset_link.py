@@ -1,19 +1,19 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
 from apps.accounts.links import password_reset_path
 from apps.accounts.models import User
 from apps.accounts.services import clear_two_factor
+from apps.ops.management.base import OperatorCommand
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Print a one-time link with which a member chooses a new password."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("name", metavar="NAME")
+        parser.add_argument("name", metavar="NAME", help="a username")
         parser.add_argument(
             "--clear-2fa", action="store_true", help="also turn off two-factor sign-in, at once"
         )

@@ -1,17 +1,17 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
 from apps.ops.backup.restoring import restore
+from apps.ops.management.base import OperatorCommand
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Restore a backup into a new data folder or an empty database."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", metavar="FILE", type=Path)
+        parser.add_argument("file", metavar="FILE", type=Path, help="what `roost backup` wrote")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:

@@ -1,16 +1,15 @@
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
-from apps.core.errors import DomainError
+from apps.ops.management.base import OperatorCommand
 from apps.ops.seed.filling import MAX_TWEETS, MAX_USERS, seed
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Fill an empty site with repeatable synthetic data. The accounts have no passwords."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--users", type=int, required=True, help="accounts: user1 to userN")
@@ -23,10 +22,7 @@ class Command(BaseCommand):
             raise CommandError(f"--tweets must be from 0 to {MAX_TWEETS:,}.")
         columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())
         quiet = not options["verbosity"]
-        try:
-            with Progress(*columns, console=Console(stderr=True), disable=quiet) as progress:
-                seed(users=users, tweets=tweets, progress=progress)
-        except DomainError as error:
-            raise CommandError(error.message) from error
+        with Progress(*columns, console=Console(stderr=True), disable=quiet) as progress:
+            seed(users=users, tweets=tweets, progress=progress)
         if not quiet:
             self.stdout.write(f"Made {users:,} accounts and {tweets:,} tweets.")

@@ -2,30 +2,26 @@ import time
 from datetime import timedelta
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
-from apps.accounts.selectors import member_ids
-from apps.accounts.viewers import viewer_for_user
 from apps.core.redis import RedisUnavailable
+from apps.ops.management.base import OperatorCommand, member_named
 from apps.timelines import store
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Show which Redis nodes hold a member's home timeline, its length and its age."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("name", metavar="NAME")
+        parser.add_argument("name", metavar="NAME", help="a username")
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
-        reader_id = member_ids([name]).get(name.lower())
-        if reader_id is None:
-            raise CommandError(f"No account is named {name!r}.")
+        reader = member_named(name)
         try:
-            copies = store.copies(viewer_for_user(reader_id))
+            copies = store.copies(reader)
         except RedisUnavailable as error:
             raise CommandError(error) from error
-        self.stdout.write(store.key(reader_id).decode())
+        self.stdout.write(store.key(reader.id).decode())
         for place, copy in enumerate(copies):
             line = f"{'replica' if place else 'primary'} {copy.node}: {copy.state}"
             if copy.found:
