@@ -16,13 +16,25 @@ Number = TypeVar("Number", int, float)
 
 DATABASE_SCHEMES: Final = ("postgres", "postgresql")
 REDIS_SCHEMES: Final = ("redis", "rediss", "unix")
+CLUSTER_SCHEMES: Final = ("redis+cluster", "rediss+cluster")
 # Not smtps, which elsewhere means smtp+ssl and which django-environ takes for smtp+tls.
 EMAIL_SCHEMES: Final = ("smtp", "smtp+tls", "smtp+ssl", "consolemail", "filemail")
 STORAGE_SCHEMES: Final = ("s3", "s3+http", "file")
 # These can name a socket, a folder or nothing at all in place of a host.
 HOSTLESS_SCHEMES: Final = (*DATABASE_SCHEMES, "unix", "consolemail", "filemail", "file")
 ORIGIN: Final = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?")
-CLUSTER_URL: Final = re.compile(r"[^/]+//[^/?#]+(/0?)?(\?(node=[\w.:-]+:\d{1,5}(&|$))+)?")
+# The options that redis-py and Celery both know.
+_TLS_OPTION: Final = r"ssl_(ca_certs|certfile|keyfile|cert_reqs|check_hostname)=[^&#]+"
+REDIS_URL: Final = re.compile(
+    r"redis://[^/?#]+(/\d*)?"
+    rf"|rediss://[^/?#]+(/\d*)?(\?({_TLS_OPTION}(&|$))+)?"
+    r"|unix://[^/?#]*/[^?#]+(\?db=\d+)?"
+)
+_NODE: Final = r"node=[\w.:-]+:\d{1,5}"
+CLUSTER_URL: Final = re.compile(
+    rf"redis\+cluster://[^/?#]+(/0?)?(\?({_NODE}(&|$))+)?"
+    rf"|rediss\+cluster://[^/?#]+(/0?)?(\?(({_NODE}|{_TLS_OPTION})(&|$))+)?"
+)
 # Anything shorter is a word that somebody made up, and can be guessed.
 MIN_SECRET_LENGTH: Final = 16
 MAX_PORT: Final = 65_535
@@ -60,8 +72,8 @@ def read_options(environ: Mapping[str, str]) -> Options:
         secret_key=_secret(env, "ROOST_SECRET_KEY"),
         url=_site_url(env),
         database_url=_database_url(env),
-        redis_url=_url(env, "REDIS_URL", REDIS_SCHEMES),
-        timeline_redis_url=_timeline_redis_url(env),
+        redis_url=_redis_url(env, "REDIS_URL", REDIS_SCHEMES),
+        timeline_redis_url=_redis_url(env, "TIMELINE_REDIS_URL", REDIS_SCHEMES + CLUSTER_SCHEMES),
         storage_url=_storage_url(env),
         email_url=_url(env, "EMAIL_URL", EMAIL_SCHEMES),
         metrics_token=_secret(env, "ROOST_METRICS_TOKEN"),
@@ -116,12 +128,18 @@ def _database_url(env: Mapping[str, str]) -> str:
     return url
 
 
-def _timeline_redis_url(env: Mapping[str, str]) -> str:
-    url = _url(env, "TIMELINE_REDIS_URL", (*REDIS_SCHEMES, "redis+cluster"))
-    if url.startswith("redis+cluster:") and not CLUSTER_URL.fullmatch(url):
+def _redis_url(env: Mapping[str, str], name: str, schemes: tuple[str, ...]) -> str:
+    url = _url(env, name, schemes)
+    if url.startswith(CLUSTER_SCHEMES):
+        if not CLUSTER_URL.fullmatch(url):
+            raise ImproperlyConfigured(
+                f"{name} must name a cluster as redis+cluster://HOST:PORT, with any further nodes "
+                "as ?node=HOST:PORT&node=HOST:PORT; rediss+cluster:// also takes ssl_ca_certs=FILE"
+            )
+    elif url and not REDIS_URL.fullmatch(url):
         raise ImproperlyConfigured(
-            "TIMELINE_REDIS_URL must name a cluster as redis+cluster://HOST:PORT, "
-            "with any further nodes as ?node=HOST:PORT&node=HOST:PORT"
+            f"{name} must be like redis://HOST:PORT/0, rediss://HOST:PORT/0?ssl_ca_certs=FILE "
+            "or unix:///SOCKET?db=0"
         )
     return url
 

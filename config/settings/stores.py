@@ -15,15 +15,21 @@ PLANNER_SETTINGS = {
 }
 
 _database = environ.Env.db_url_config(DATABASE_URL)
+_given = _database.get("OPTIONS", {})
+_planner = [f"-c {name}={value}" for name, value in PLANNER_SETTINGS.items()]
 DATABASES = {
     "default": _database
     | {
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             "connect_timeout": 3,
-            "options": " ".join(f"-c {name}={value}" for name, value in PLANNER_SETTINGS.items()),
-        }
-        | _database.get("OPTIONS", {}),
+            # A server that vanishes without a word would hold a thread for up to two hours.
+            "keepalives_idle": 30,
+            "keepalives_interval": 10,
+            "tcp_user_timeout": 60_000,
+            **_given,
+            "options": " ".join([*_planner, _given.get("options", "")]),
+        },
     }
 }
 
@@ -41,7 +47,11 @@ CACHES = {
     }
 }
 
-CELERY_BROKER_URL = REDIS_URL
+# Celery has its own way to write a socket, and unless told to it checks no certificate.
+CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://").replace(
+    "?db=", "?virtual_host="
+)
+CELERY_BROKER_USE_SSL = REDIS_URL.startswith("rediss:") and {"ssl_cert_reqs": "required"}
 # These are the worker's values. The outbox publishes with a much shorter timeout.
 CELERY_BROKER_TRANSPORT_OPTIONS = {
     "global_keyprefix": REDIS_PREFIX,

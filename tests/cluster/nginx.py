@@ -13,6 +13,7 @@ from apps.ops.launcher.ports import LOOPBACK, free_port
 from apps.ops.launcher.processes import Process, wait_until
 from apps.ops.launcher.stores import running
 from config.paths import BASE_DIR, IS_ROOT
+from tests.servers.certificates import certify
 
 SITE_FILE = BASE_DIR / "deploy" / "nginx.conf"
 # Debian keeps it off an ordinary user's PATH.
@@ -48,7 +49,7 @@ class Nginx:
     @contextmanager
     def serving(self, first_port, second_port):
         path, process = self.folder.path, Process(self.folder, "nginx")
-        self._certify()
+        certify(path)
         self._configure(first_port, second_port)
         errors = self.folder.logs / "nginx.log"
         with running(self.folder, []):
@@ -62,15 +63,6 @@ class Nginx:
             if not process.find():
                 raise RuntimeError(f"nginx did not start: {last_line(errors.read_text())}")
             yield self
-
-    def _certify(self):
-        command = [
-            *("openssl", "req", "-x509", "-nodes", "-days", "1", "-subj", "/CN=Roost"),
-            *("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1"),
-            *("-addext", f"subjectAltName=IP:{LOOPBACK}"),
-            *("-keyout", self.folder.path / "privkey.pem", "-out", self.certificate),
-        ]
-        subprocess.run(command, check=True, capture_output=True)
 
     def _configure(self, first_port, second_port):
         path = self.folder.path

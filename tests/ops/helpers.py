@@ -1,5 +1,7 @@
 import http.client
 import json
+import subprocess
+import sys
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ import psutil
 from apps.ops.launcher.processes import is_alive, wait_until
 from apps.tweets.selectors import get_tweet
 from apps.tweets.services import upload_image
+from config.paths import BASE_DIR
 from tests.factories import TweetFactory
 from tests.media import picture
 
@@ -59,6 +62,11 @@ def processes_of(site):
 
 def survivors(processes):
     return list(filter(is_alive, processes))
+
+
+def python(code, **env):
+    command = [sys.executable, "-c", code]
+    return subprocess.run(command, cwd=BASE_DIR, env=env, capture_output=True, text=True)
 
 
 def refusal(result):

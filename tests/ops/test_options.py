@@ -1,7 +1,6 @@
+import os
 import re
 import socket
-import subprocess
-import sys
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -9,6 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from config.hosts import allowed_hosts
 from config.options import read_options
 from config.paths import BASE_DIR
+from tests.ops.helpers import python
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,13 @@ from config.paths import BASE_DIR
         ("DATABASE_URL", "postgres://roost:hunter2@localhost:99999/roost"),
         ("REDIS_URL", "localhost:6379"),
         ("REDIS_URL", "redis://:hunter2@"),
+        ("REDIS_URL", "redis://:hunter2@localhost?socket_timeout=5"),
+        ("REDIS_URL", "redis://localhost/roost"),
         ("TIMELINE_REDIS_URL", "redis://[::1"),
+        ("TIMELINE_REDIS_URL", "redis+cluster://:hunter2@a:1?ssl_ca_certs=/ca.pem"),
+        ("EMAIL_URL", "smtps://ana:hunter2@mail.example.org"),
+        ("PORT", "http"),
+        ("WEB_CONCURRENCY", "0"),
         ("EMAIL_URL", "imap://ana:hunter2@mail.example.org"),
         ("ROOST_URL", "roost.example.org"),
         ("ROOST_URL", "https://example.org/roost"),
@@ -63,15 +69,22 @@ def test_the_machines_own_name_is_allowed_until_the_site_has_one():
     assert set(allowed_hosts("https://example.org:8443")) == named
 
 
-def python(code, **env):
-    command = [sys.executable, "-c", code]
-    return subprocess.run(command, cwd=BASE_DIR, env=env, capture_output=True, text=True)
-
-
 def test_importing_the_settings_needs_nothing_and_makes_nothing(tmp_path):
     code = "from config import settings; print(settings.DEBUG, repr(settings.SECRET_KEY))"
     assert python(code, ROOST_DATA_DIR=str(tmp_path / "data")).stdout == "False ''\n"
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_database_urls_own_options_are_added_to_roosts():
+    code = """
+from django.db import connection
+with connection.cursor() as cursor:
+    cursor.execute("SELECT current_setting('jit'), current_setting('lock_timeout')")
+    print(*cursor.fetchone())
+"""
+    url = f"{os.environ['DATABASE_URL']}?options=-c%20lock_timeout%3D7s"
+    result = python(code, DATABASE_URL=url, DJANGO_SETTINGS_MODULE="config.settings")
+    assert result.stdout == "off 7s\n"
 
 
 def test_the_web_process_refuses_to_run_without_a_secret_key(tmp_path):

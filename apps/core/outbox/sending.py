@@ -58,7 +58,7 @@ def enqueue(
 
 
 def resend_overdue() -> None:
-    url = settings.CELERY_BROKER_URL
+    url = settings.REDIS_URL
     for queue in (FAST, SLOW):
         waiting: Any = breaker(url).call(client(url).llen, settings.REDIS_PREFIX + queue.name)
         if waiting < BACKED_UP:
@@ -102,4 +102,4 @@ _publisher = _Publisher()
 
 def _publish(job_id: int, task: str) -> None:
     with suppress(RedisUnavailable):
-        breaker(settings.CELERY_BROKER_URL).call(_publisher.send, job_id, task)
+        breaker(settings.REDIS_URL).call(_publisher.send, job_id, task)

@@ -22,7 +22,7 @@ __all__ = [
     "server",
 ]
 
-CLUSTER_SCHEME: Final = "redis+cluster://"
+CLUSTER_SCHEMES: Final = ("redis+cluster://", "rediss+cluster://")
 
 
 def server() -> Single | Cluster:
@@ -40,7 +40,7 @@ def delete_matching(pattern: str) -> None:
 
 @cache
 def _server_at(url: str) -> Single | Cluster:
-    return Cluster(url) if url.startswith(CLUSTER_SCHEME) else Single(url)
+    return Cluster(url) if url.startswith(CLUSTER_SCHEMES) else Single(url)
 
 
 # A child has neither the thread that watches a cluster nor the right to its parent's sockets.

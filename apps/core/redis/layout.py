@@ -4,9 +4,12 @@ import logging
 import re
 import threading
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Final
 from urllib.parse import parse_qs, unquote, urlsplit
 
+from redis import Connection
+from redis.connection import parse_url
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from apps.core.redis.calls import RedisUnavailable
@@ -32,12 +35,15 @@ class Layout:
         credentials = [unquote(each) for each in (parts.username, parts.password) if each]
         self._greeting: list[Command] = [("AUTH", *credentials)] if credentials else []
         self._greeting.append(("READONLY",))
+        options = parse_url(url.replace("+cluster", "", 1))  # type: ignore[no-untyped-call]
+        tls = {name: value for name, value in options.items() if name.startswith("ssl_")}
+        self._connection_class = partial(options.get("connection_class", Connection), **tls)
         self._nodes: dict[str, Node] = {}
         first = f"{parts.hostname}:{parts.port or 6379}"
         self._seeds = [first, *parse_qs(parts.query).get("node", [])]
         self._members: list[Node] = []
         self._by_slot: list[Shard] = []
-        self._nobody = Shard(Node("unassigned", []), has_failed=True)
+        self._nobody = Shard(Node("unassigned", [], Connection), has_failed=True)
         self._nobody.primary.is_down = True
         self._has_looked, self._closing = threading.Event(), threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="redis-layout", daemon=True)
@@ -51,7 +57,7 @@ class Layout:
 
     def node(self, address: str) -> Node:
         return self._nodes.get(address) or self._nodes.setdefault(
-            address, Node(address, self._greeting)
+            address, Node(address, self._greeting, self._connection_class)
         )
 
     def close(self) -> None:

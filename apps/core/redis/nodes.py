@@ -4,12 +4,12 @@ import logging
 import select
 import time
 from collections import deque
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from redis import Connection, RedisError, ResponseError
+from redis import RedisError, ResponseError
 from redis.exceptions import NoScriptError
 
 from apps.core.redis.calls import RedisUnavailable, Script
@@ -26,12 +26,11 @@ class Call(NamedTuple):
 
 
 class Link:
-    """A connection that never waits for a handshake: that goes out with the first calls."""
+    """A connection that waits for no handshake but TLS's: Redis's goes out with the first calls."""
 
     def __init__(self, node: "Node") -> None:
         host, _, port = node.address.rpartition(":")
-        self.connection: Any
-        self.connection = Connection(  # type: ignore[no-untyped-call]
+        self.connection = node.connection_class(
             host=host,
             port=int(port),
             socket_timeout=settings.REDIS_TIMEOUT,
@@ -84,9 +83,12 @@ class Link:
 
 
 class Node:
-    def __init__(self, address: str, greeting: Sequence[Command]) -> None:
+    def __init__(
+        self, address: str, greeting: Sequence[Command], connection_class: Callable[..., Any]
+    ) -> None:
         self.address = address
         self.greeting = greeting
+        self.connection_class = connection_class
         # Set by any failure, and cleared only by the watcher, so that no request is the probe.
         self.is_down = False
         self.idle: deque[Link] = deque()
