@@ -26,4 +26,4 @@ import_module(settings.ROOT_URLCONF)
 # All that is loaded now stays for good, so the collector need not walk it again. And a request
 # makes a few thousand objects, nearly all of which go without its help.
 gc.freeze()
-gc.set_threshold(20_000)
+gc.set_threshold(3000)

@@ -22,6 +22,9 @@ def set_process_environment() -> None:
     os.environ["PYTHONUNBUFFERED"] = "1"
     # glibc would keep a heap for each thread, though only one runs Python at a time.
     os.environ.setdefault("MALLOC_ARENA_MAX", "2")
+    # After one large photo, it would hold on to as much as 64 MB in each of those heaps.
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**20))
+    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**21))
     os.environ.setdefault("PYTHONWARNINGS", IGNORE_CELERY_AS_ROOT)
 
 
