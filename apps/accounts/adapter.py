@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts import guessing
 from apps.accounts.limits import address_of
+from apps.accounts.mail import with_site_name
 from apps.accounts.models import Applicant, User
 from apps.accounts.selectors import check_username
 from apps.accounts.services import join
@@ -89,18 +90,22 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def authenticate(self, request: Any, **credentials: str) -> Any:
         """What cannot be anybody's login is wrong without asking the database or the hasher."""
-        login = credentials.get("email") or credentials.get("username", "")
+        login = credentials.get("username") or credentials.get("email", "")
         if len(login) > MAX_LOGIN_LENGTH or not login.isprintable():
             return None
         if len(credentials.get("password", "")) > MAX_PASSWORD_LENGTH:
             return None
-        return super().authenticate(request, **credentials)
+        if not guessing.count_attempt(request, login):
+            raise self.validation_error("too_many_login_attempts")
+        user = super().authenticate(request, **credentials)
+        if user:
+            guessing.forgive(request, login)
+        else:
+            guessing.count_failure(request)
+        return user
 
     def pre_authenticate(self, request: Any, **credentials: str) -> None:
-        login = credentials.get("email") or credentials.get("username", "")
-        self._login_failed_rl_usage = guessing.count_attempt(request, login)
-        if self._login_failed_rl_usage is None:
-            raise self.validation_error("too_many_login_attempts")
+        """allauth's own limit, which `guessing` replaces, would let anybody lock the owner out."""
 
     def pre_login(self, request: Any, user: User, **options: Any) -> Any:
         """allauth turns the inactive away here, before an applicant could confirm their address."""
@@ -119,7 +124,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().send_mail(template_prefix, email, context | {"current_site": site})
 
     def format_email_subject(self, subject: str) -> str:
-        return f"[{get_site().name}] {subject}"
+        return with_site_name(subject)
 
     def get_login_stages(self) -> list[str]:
         ours = f"{__name__}.{NewcomerVerificationStage.__name__}"

@@ -7,7 +7,8 @@ which that name has signed in before is exempt from both, and has an allowance o
 from datetime import timedelta
 from typing import Final
 
-from allauth.core.internal import ratelimit
+from allauth.core import ratelimit
+from allauth.core.internal.ratelimit import get_ip
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
@@ -19,20 +20,24 @@ COOKIE_AGE: Final = timedelta(days=365)
 MOST_LOGINS_KNOWN: Final = 20
 
 
-def count_attempt(request: HttpRequest, login: str) -> ratelimit.RateLimitUsage | None:
-    """None if it is one too many. Otherwise what to roll back if the password proves right."""
-    login = login.lower()
-    if _mark(login) in _marks(request):
-        keys = {"guess_in_known_browser": login}
-    else:
-        keys = {"guess": f"{login} {ratelimit.get_ip(request)}", "guess_from_anywhere": login}
-    spent = ratelimit.RateLimitUsage([])
-    for action, key in keys.items():
-        usage = ratelimit.consume(request, app="allauth.account", action=action, key=key)
-        if usage is None:
-            return None
-        spent.usage += usage.usage
-    return spent
+def count_attempt(request: HttpRequest, login: str) -> bool:
+    """False if it is one too many. It counts before the password is checked, to stop a rush."""
+    keys = _keys(request, login)
+    if "guess" in keys and not ratelimit.consume(request, action="wrong_password", dry_run=True):
+        return False
+    return all(ratelimit.consume(request, action=action, key=key) for action, key in keys.items())
+
+
+def count_failure(request: HttpRequest) -> None:
+    """An address's count, for all names together, is one that no right password clears."""
+    ratelimit.consume(request, action="wrong_password")
+
+
+def forgive(request: HttpRequest, login: str) -> None:
+    """The password was right. That clears nothing which was counted for other addresses."""
+    for action, key in _keys(request, login).items():
+        if action != "guess_from_anywhere":
+            ratelimit.clear(request, action=action, key=key)
 
 
 def remember_browser(request: HttpRequest, response: HttpResponse, user: User) -> None:
@@ -47,6 +52,14 @@ def remember_browser(request: HttpRequest, response: HttpResponse, user: User) -
         httponly=True,
         samesite="Lax",
     )
+
+
+def _keys(request: HttpRequest, login: str) -> dict[str, str]:
+    """The actions in `ACCOUNT_RATE_LIMITS` that a guess at this name counts for, and its keys."""
+    login = login.lower()
+    if _mark(login) in _marks(request):
+        return {"guess_in_known_browser": login}
+    return {"guess": f"{login} {get_ip(request)}", "guess_from_anywhere": login}
 
 
 def _marks(request: HttpRequest) -> list[str]:

@@ -56,7 +56,8 @@ ACCOUNT_RATE_LIMITS = {
     "signup": _rates((1000, "5m/ip"), (3000, "d/ip")),
     "login": _rates((1000, "5m/ip")),
     # Wrong passwords: see apps/accounts/guessing.py.
-    "guess": _rates((10, "5m/key"), (300, "5m/ip")),
+    "wrong_password": _rates((300, "5m/ip")),
+    "guess": _rates((10, "5m/key")),
     "guess_from_anywhere": _rates((30, "5m/key")),
     "guess_in_known_browser": _rates((10, "5m/key")),
     # Wrong two-factor codes, which only somebody who has the password can send.

@@ -122,6 +122,15 @@ def test_a_guesser_does_not_lock_the_owner_out(browse, ana, monkeypatch):
     assert sign_in(browse()).url == "/"
 
 
+def test_only_wrong_passwords_count_for_an_address(browse, ana, settings):
+    settings.ACCOUNT_RATE_LIMITS = settings.ACCOUNT_RATE_LIMITS | {"wrong_password": "2/5m/ip"}
+    for name in ("ben", "cai"):
+        assert [sign_in(browse()).url for _ in range(6)] == ["/"] * 6
+        assert not is_limited(sign_in(browse(), name, "wrong"))
+    assert is_limited(sign_in(browse()))
+    assert sign_in(browse(), REMOTE_ADDR="192.0.2.1").url == "/"
+
+
 def test_reset_mails_are_limited(browse, with_mail):
     member("ana", email="ana@example.org")
     typed = {"email": "ana@example.org"}
