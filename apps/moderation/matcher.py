@@ -22,6 +22,8 @@ _UNSPACED: Final = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{
 _TOKEN: Final = regex.compile(
     rf"[{_UNSPACED}\p{{S}}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+", regex.V1
 )
+# A username has no spaces, so its words also end where a capital or a number begins.
+_NAME_PART: Final = regex.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 # Browsers read a backslash as a slash.
 _HOST: Final = regex.compile(r"(?:https?://)?(?:[^/\\?#]*@)?([^:/\\?#]*)", regex.IGNORECASE)
 
@@ -52,12 +54,12 @@ class Matcher:
             elif phrase := tokens_of(rule.pattern):
                 self._by_first_token[phrase[0]].append((phrase, rule))
 
-    def match(self, text: str, *, is_link: bool = False) -> FilterRule | None:
-        """The rule that `text` breaks. One that refuses comes before one that flags.
-
-        `is_link` is for a field that leads somewhere even in forms that a post leaves unlinked.
-        """
-        broken = [*self._words_in(text), *self._domains_in(text, is_link)]
+    def match(self, text: str, *, field: str = "text") -> FilterRule | None:
+        """The rule that `text` breaks. One that refuses comes before one that flags."""
+        # A profile's link leads somewhere even in forms that a post leaves unlinked.
+        broken = [*self._words_in(text), *self._domains_in(text, is_link=field == "link")]
+        if field == "username":
+            broken += self._words_in(" ".join(_NAME_PART.findall(text)))
         return max(broken, key=lambda rule: rule.effect == FilterRule.Effect.REFUSE, default=None)
 
     def _words_in(self, text: str) -> Iterator[FilterRule]:
@@ -67,7 +69,7 @@ class Matcher:
                 if tokens[start : start + len(phrase)] == phrase:
                     yield rule
 
-    def _domains_in(self, text: str, is_link: bool) -> Iterator[FilterRule]:
+    def _domains_in(self, text: str, *, is_link: bool) -> Iterator[FilterRule]:
         spans = [(0, len(text))] if is_link else find_links(text)
         for start, end in spans if self._domains else ():
             host = host_of(text[start:end])

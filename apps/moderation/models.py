@@ -221,7 +221,7 @@ class FilterRule(models.Model):
 
     class Effect(models.TextChoices):
         FLAG = "flag", _("Flag for review")
-        REFUSE = "refuse", _("Refuse the post")
+        REFUSE = "refuse", _("Refuse")
 
     scope = models.TextField(_("matches"), choices=Scope)
     pattern = models.TextField(_("word or domain"))

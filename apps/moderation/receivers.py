@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.apps import apps
@@ -6,20 +7,25 @@ from django.contrib.auth.models import Group, Permission
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
-from apps.accounts.signals import profile_changed
+from apps.accounts.signals import member_erased, profile_changed
 from apps.comments.models import Comment
 from apps.comments.signals import comment_posted
-from apps.moderation import bulk_receivers  # noqa: F401
+from apps.moderation.matcher import current_matcher
+from apps.moderation.models import Appeal, Case, FilterRule, Kind, Note, Report, Sanction, SweptPost
 from apps.moderation.rights import MODERATOR_GROUP, PERMISSION
-from apps.moderation.services.filtering import screen
+from apps.moderation.services.filtering import flag_later, screen
 from apps.moderation.targets import Target
-from apps.tweets.models import Tweet
+from apps.tweets.models import Image, Tweet
+from apps.tweets.services.bulk import old_posts_proposed, posts_vanishing
 from apps.tweets.signals import tweet_posted
 
 
 @receiver(tweet_posted)
 def screen_tweet(tweet: Tweet, **kwargs: Any) -> None:
     screen(Target.of(tweet), tweet.text)
+    if tweet.has_images:
+        for alt in Image.objects.filter(tweet=tweet).exclude(alt="").values_list("alt", flat=True):
+            screen(Target.of(tweet), alt, field="image_ids")
 
 
 @receiver(comment_posted)
@@ -31,6 +37,42 @@ def screen_comment(comment: Comment, **kwargs: Any) -> None:
 def screen_profile(user_id: int, texts: dict[str, str], **kwargs: Any) -> None:
     for field, text in texts.items():
         screen(Target.account(user_id), text, field=field)
+
+
+@receiver(old_posts_proposed)
+def screen_old_posts(
+    author_id: int, tweets: dict[int, str], comments: dict[int, str], **kwargs: Any
+) -> list[int]:
+    matcher, refused = current_matcher(), []
+    for kind, texts in ((Kind.TWEET, tweets), (Kind.COMMENT, comments)):
+        for post_id, text in texts.items():
+            rule = matcher.match(text)
+            if rule and rule.effect == FilterRule.Effect.REFUSE:
+                refused.append(post_id)
+            elif rule:
+                flag_later(Target(kind.value, author_id, post_id), rule)
+    return refused
+
+
+@receiver(posts_vanishing)
+def cite_posts(author_id: int, ids: Sequence[int], **kwargs: Any) -> list[int | None]:
+    """The desk shows a case or a sanction beside its post, even a deleted one."""
+    return [
+        post_id
+        for rows in (Case.objects.all(), Sanction.objects.all())
+        for post_id in rows.filter(member_id=author_id, post_id__in=ids).values_list(
+            "post_id", flat=True
+        )
+    ]
+
+
+@receiver(member_erased)
+def forget_member(user_id: int, **kwargs: Any) -> None:
+    """The record of what moderators did stays. Snapshots expire in their own time."""
+    Appeal.objects.filter(sanction__member_id=user_id).delete()
+    Report.objects.filter(reporter_id=user_id).update(note="")
+    Note.objects.filter(member_id=user_id).delete()
+    SweptPost.objects.filter(member_id=user_id).delete()
 
 
 @receiver(post_migrate, sender=apps.get_app_config("moderation"))

@@ -2,6 +2,7 @@ from apps.core import outbox
 from apps.moderation import notices, snapshots
 from apps.moderation.services import reports, waves
 from apps.moderation.targets import Target
+from apps.notifications.services import give_notice
 
 
 @outbox.task("moderation.flag", queue=outbox.SLOW)
@@ -11,7 +12,7 @@ def flag(kind: str, member_id: int, post_id: int | None, pattern: str) -> None:
 
 @outbox.task("moderation.notify", queue=outbox.SLOW)
 def notify(member_id: int, link: str) -> None:
-    notices.notify(member_id=member_id, link=link)
+    give_notice(recipient_id=member_id, link=link)
 
 
 @outbox.task("moderation.tell_reporters", queue=outbox.SLOW)

@@ -53,6 +53,14 @@ _NOTIFY = Statement(f"""
     FROM new
     ON CONFLICT DO NOTHING
 """)
+_GIVE_NOTICE = Statement("""
+    WITH locked AS MATERIALIZED (
+        SELECT id FROM accounts_user, pg_advisory_xact_lock(hashtext('notifications'), id)
+        WHERE id = $recipient
+    ), new AS MATERIALIZED (SELECT id AS recipient, roost_next_id() AS id FROM locked)
+    INSERT INTO notifications_notification (id, group_id, recipient_id, kind, link)
+    SELECT id, id, recipient, 'notice', $link FROM new
+""")
 
 _DELETE = "DELETE FROM notifications_notification WHERE"
 _WITHDRAW_ON_TWEET = Statement(f"{_DELETE} tweet_id = $of AND actor_id = $actor AND kind = $kind")
@@ -109,6 +117,11 @@ def notify(
         grouped=groups.GROUPED_KINDS.issuperset(recipients.values()),
         open_since=first_id_at(timezone.now() - groups.OPEN_FOR),
     )
+
+
+def give_notice(*, recipient_id: int, link: str) -> None:
+    """Point a member to a page, in the site's name. Call it after taking any row locks."""
+    _GIVE_NOTICE.rows(recipient=recipient_id, link=link)
 
 
 def withdraw_from_tweet(*, actor_id: int, kind: Kind, tweet_id: int) -> None:

@@ -1,15 +1,18 @@
 import pytest
+from django.test import Client
 
 from apps.accounts.models import User
-from apps.accounts.services import update_profile
+from apps.accounts.services import change_username, update_profile
 from apps.core.errors import Forbidden, Invalid
 from apps.moderation import services
 from apps.moderation.matcher import Matcher, current_matcher
 from apps.moderation.models import FilterRule, Report
 from apps.tweets.models import Tweet
+from apps.tweets.services import describe_image, upload_image
 from tests.factories import CommentFactory, TweetFactory
 from tests.helpers import run_jobs
-from tests.moderation.helpers import is_shown
+from tests.membership.helpers import sign_up
+from tests.moderation.helpers import is_shown, picture
 
 WORDS = ["scam", "free money", "詐欺", "💰"]
 DOMAINS = ["spam.com", "xn--bcher-kva.de"]
@@ -95,6 +98,49 @@ def test_a_profile_is_flagged_for_what_changed_in_it(ana, mod):
     update_profile(actor=ana, display_name="Ana", bio="Crypto tips")
     run_jobs()
     assert Report.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern"),
+    [
+        ("sCaM", "scam"),
+        ("big_scam", "scam"),
+        ("TheScamKing", "scam"),
+        ("SCAM99", "scam"),
+        ("FreeMoney4u", "free money"),
+        ("scampi", None),
+    ],
+)
+def test_what_matches_in_a_username(name, pattern):
+    matcher = Matcher(FilterRule(scope="word", pattern=word) for word in WORDS)
+    assert getattr(matcher.match(name, field="username"), "pattern", None) == pattern
+
+
+def test_a_username_is_screened_on_joining_and_on_changing(ana, mod):
+    add(mod, "scam", "refuse")
+    add(mod, "crypto", "flag")
+    with pytest.raises(Invalid, match="does not allow"):
+        change_username(actor=ana, username="scam_ana")
+    visitor = Client(headers={"host": "localhost"})
+    assert "does not allow “scam”" in sign_up(visitor, "ScamKing").text
+    assert not User.objects.filter(username__icontains="scam").exists()
+    change_username(actor=ana, username="CryptoAna")
+    sign_up(visitor, "crypto1")
+    run_jobs()
+    flagged = Report.objects.values_list("case__member__username", flat=True)
+    assert set(flagged) == {"CryptoAna", "crypto1"}
+
+
+def test_an_images_description_is_screened_with_its_tweet(ana, mod):
+    add(mod, "scam", "refuse")
+    add(mod, "crypto", "flag")
+    image = upload_image(actor=ana, file=picture(), alt="A scam")
+    with pytest.raises(Invalid, match="description says “scam”"):
+        TweetFactory(actor=ana, image_ids=[image.id])
+    describe_image(actor=ana, image_id=image.id, alt="Crypto coins")
+    tweet = TweetFactory(actor=ana, image_ids=[image.id])
+    run_jobs()
+    assert Report.objects.get().case.post_id == tweet
 
 
 def test_the_filter_costs_one_statement(mod, django_assert_num_queries):

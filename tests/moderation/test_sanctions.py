@@ -77,7 +77,7 @@ def test_the_member_is_told_and_can_appeal_once_while_suspended(ana, ben, mod, m
         services.decide_appeal(actor=mod, appeal_id=appeal, grant=True)
     [card] = selectors.my_restrictions(viewer=fresh(ana))
     assert (card.appeal.verdict, card.appeal.answer) == ("refused", "It stands.")
-    assert mailoutbox[-1].subject == "Your appeal was refused"
+    assert mailoutbox[-1].subject == "[Roost] Your appeal was refused"
 
 
 def test_a_granted_appeal_restores_the_post(ana, ben, mod):

@@ -7,7 +7,7 @@ from apps.transfer import services
 from apps.tweets.services import post_tweet
 from tests.factories import member
 from tests.helpers import run_jobs, wrong_counts
-from tests.moderation.helpers import reported, sanctioned, signed_in
+from tests.moderation.helpers import picture, reported, sanctioned, signed_in
 from tests.transfer.archives import archive, tweet
 from tests.transfer.helpers import counts, erase, imported, leave, tweets_of
 
@@ -39,6 +39,14 @@ def test_the_word_filter_refuses_and_flags_imported_posts(ana, boss):
     run_jobs()
     assert (tweets_of(ana), wrong_counts()) == ([], {})
     assert opens(boss, f"case/{case.id}/change/")
+
+
+def test_the_word_filter_reads_imported_images_descriptions(ana, boss):
+    add_rules(actor=boss, scope="word", patterns=["casino"], effect="refuse")
+    item = tweet(1, "Look https://t.co/media", media=["a.png"])
+    item["extended_entities"]["media"][0]["ext_alt_text"] = "A casino"
+    run = imported(ana, archive([item], photos={"1-a.png": picture().read()}))
+    assert counts(run.report) == {"filtered": 1}
 
 
 def test_the_desks_records_outlive_an_erased_account(ana, ben, boss):

@@ -3,7 +3,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from apps.accounts.oauth.models import Marker
-from apps.accounts.services.erasure import member_erased
+from apps.accounts.signals import member_erased
 
 
 @receiver(member_erased)

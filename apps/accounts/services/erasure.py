@@ -5,16 +5,12 @@ import secrets
 from allauth.account.models import EmailAddress
 from django.contrib.auth.hashers import make_password
 from django.db.models import CASCADE, ManyToOneRel
-from django.dispatch import Signal
 from django.utils import timezone
 
 from apps.accounts.models import User
 from apps.accounts.services.tokens import revoke_all_tokens
+from apps.accounts.signals import member_erased
 from apps.core import storage
-
-# With `user_id`, once the member's posts and relationships are gone. Each app deletes what it
-# still holds of theirs.
-member_erased = Signal()
 
 # Whatever these apps tie to a member is a credential, an address or a former name.
 _OWN_APPS = {"accounts", "core", "mfa", EmailAddress._meta.app_label}

@@ -8,6 +8,7 @@ from django.utils import timezone
 from apps.accounts.models import FormerUsername, User
 from apps.accounts.selectors import check_username
 from apps.accounts.services.profiles import PROFILE_CHANGES
+from apps.accounts.signals import profile_changed
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core.errors import NotFound
 from apps.core.limits import Limit
@@ -25,8 +26,11 @@ _LOCK_NAME = Statement("""
 @transaction.atomic
 def change_username(*, actor: Viewer, username: str) -> None:
     allow_write(actor, PROFILE_CHANGES)
-    # Counted last, so that trying names that are taken uses up none of the few changes.
-    if rename(user_id=actor.id, username=username):
+    gave_up_a_name = rename(user_id=actor.id, username=username)
+    if username != actor.username:
+        profile_changed.send(User, user_id=actor.id, texts={"username": username})
+    # Counted last, so that trying names that are refused uses up none of the few changes.
+    if gave_up_a_name:
         RENAMES.spend(actor.id)
 
 

@@ -4,9 +4,7 @@ import secrets
 from datetime import timedelta
 from typing import Final
 
-from allauth.account.models import EmailAddress
 from django.conf import settings
-from django.core.mail import send_mail
 from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Now
@@ -14,9 +12,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts.joining import usable_invitation, waiting_applicants
+from apps.accounts.mail import mail_member, moderators_wrote
 from apps.accounts.models import Applicant, Invitation, User
 from apps.accounts.services.handles import claim_username
 from apps.accounts.services.members import lock_members, set_active
+from apps.accounts.signals import profile_changed
 from apps.core import text
 from apps.core.errors import Conflict, Forbidden, Invalid
 from apps.core.models import SignUps
@@ -42,6 +42,7 @@ def join(*, user: User, invitation: str = "", reason: str = "") -> None:
         raise Forbidden(_("This invitation has expired or is used up. Ask for a new one."))
     user.is_active = way == SignUps.OPEN or bool(invited)
     user.save()
+    profile_changed.send(User, user_id=user.id, texts={"username": user.username})
     if not user.is_active:
         reason = text.clean_line(reason, limit=MAX_APPLICATION_LENGTH, field="reason")
         if not reason:
@@ -56,8 +57,9 @@ def approve_applicant(*, user_id: int) -> None:
     if not Applicant.objects.filter(user_id=user_id).exists():
         raise Conflict(_("That has already been decided."))
     set_active(user_id=user_id, active=True)
+    welcome = _("Welcome. You can sign in now:")
     link = f"{settings.ROOST_LINK_URL}/accounts/login/"
-    _tell(user_id, _("Your application was approved"), _("Welcome. You can sign in now:"), link)
+    mail_member(user_id, _("Your application was approved"), welcome, link)
 
 
 @transaction.atomic
@@ -65,8 +67,7 @@ def refuse_applicant(*, user_id: int, answer: str = "") -> None:
     lock_members(user_id)
     if not waiting_applicants().filter(user_id=user_id).update(refused_at=Now(), answer=answer):
         raise Conflict(_("That has already been decided."))
-    wrote = answer and _("The moderators wrote: %(reason)s") % {"reason": answer}
-    _tell(user_id, _("Your application was not approved"), wrote)
+    mail_member(user_id, _("Your application was not approved"), moderators_wrote(answer))
 
 
 def forget_refused_applicants() -> None:
@@ -93,9 +94,3 @@ def create_invitation(*, note: str, max_uses: int | None, term: timedelta | None
 def revoke_invitation(*, invitation_id: int) -> None:
     if not Invitation.objects.filter(id=invitation_id, revoked_at=None).update(revoked_at=Now()):
         raise Conflict(_("That has already been done."))
-
-
-def _tell(user_id: int, subject: str, *paragraphs: str) -> None:
-    if address := EmailAddress.objects.filter(user_id=user_id, verified=True).first():
-        body = "\n\n".join(filter(None, [f"{subject}.", *paragraphs]))
-        send_mail(f"[{get_site().name}] {subject}", body, None, [address.email])

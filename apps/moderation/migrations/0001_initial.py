@@ -102,7 +102,7 @@ class Migration(migrations.Migration):
                 (
                     "effect",
                     models.TextField(
-                        choices=[("flag", "Flag for review"), ("refuse", "Refuse the post")],
+                        choices=[("flag", "Flag for review"), ("refuse", "Refuse")],
                         verbose_name="effect",
                     ),
                 ),

@@ -27,13 +27,21 @@ _DOMAIN: Final = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 
 def screen(target: Target, written: str, *, field: str = "text") -> None:
     """Refuse or flag a post, or a field of a profile, that is being stored."""
-    rule = current_matcher().match(written, is_link=field == "link")
+    rule = current_matcher().match(written, field=field)
     if rule is None:
         return
     if rule.effect == FilterRule.Effect.REFUSE:
-        message = _("This site does not allow “%(pattern)s”.")
+        message = (
+            _("An image’s description says “%(pattern)s”, which this site does not allow.")
+            if field == "image_ids"
+            else _("This site does not allow “%(pattern)s”.")
+        )
         raise Invalid(field, message % {"pattern": rule.pattern})
-    # A job, since opening a case waits for moderators who may be waiting for the author's row.
+    flag_later(target, rule)
+
+
+def flag_later(target: Target, rule: FilterRule) -> None:
+    """A job, since opening a case waits for moderators who may be waiting for the author's row."""
     outbox.enqueue("moderation.flag", pattern=rule.pattern, **target._asdict())
 
 

@@ -1,5 +1,6 @@
 """Taking reports, from members and from the filter."""
 
+from contextlib import suppress
 from typing import Final
 
 from django.db import transaction
@@ -8,7 +9,7 @@ from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 
 from apps.accounts.viewers import Viewer, allow_write
-from apps.core.errors import Invalid
+from apps.core.errors import Invalid, NotFound
 from apps.core.limits import Limit
 from apps.moderation import snapshots
 from apps.moderation.models import MAX_REASON_LENGTH, Case, Category, Kind, Outcome, Report
@@ -44,8 +45,9 @@ def report(
 @transaction.atomic
 def flag(*, target: Target, pattern: str) -> None:
     """Put a post or an account in the queue because the filter matched it."""
-    if target.kind == Kind.ACCOUNT or target.post().is_live:
-        _file(target, None, Category.OTHER, pattern)
+    with suppress(NotFound):  # An import left the post out, or it has been erased since.
+        if target.kind == Kind.ACCOUNT or target.post().is_live:
+            _file(target, None, Category.OTHER, pattern)
 
 
 def _file(target: Target, reporter_id: int | None, category: str, note: str) -> int:
