@@ -47,7 +47,9 @@ def activity() -> list[tuple[str, int, bool]]:
     counts = {
         _("Tweets"): bounded_count(Tweet.objects.filter(id__gte=first, retweet_of=None)),
         _("Comments"): bounded_count(Comment.objects.filter(id__gte=first)),
-        _("New members"): bounded_count(User.objects.filter(date_joined__gte=since)),
+        _("New members"): bounded_count(
+            User.objects.filter(date_joined__gte=since, is_active=True)
+        ),
     }
     return [(label, count, count == MOST_COUNTED) for label, count in counts.items()]
 

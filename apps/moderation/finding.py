@@ -1,6 +1,9 @@
-"""The desk's searches. They use the site's indexes, and leave out its visibility rule."""
+"""The desk's searches. They use the site's indexes, and leave out its visibility rule.
 
-from typing import Any, Final
+Posts are given newest first, from the page's cursor on.
+"""
+
+from typing import Any, Final, NamedTuple
 
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import BooleanField, F, Func, Q, QuerySet
@@ -11,15 +14,17 @@ from apps.accounts.selectors import member_ids
 from apps.accounts.usernames import USERNAME
 from apps.comments.models import Comment
 from apps.core.ids import first_id_at
-from apps.core.paging import PageRequest
+from apps.core.paging import Page, PageRequest, cut_page
 from apps.core.text import fold
 from apps.search import terms
 from apps.search.query import clean_query, parse_query
 from apps.tweets.models import Tweet
 
 NEWEST_TWEETS_SCANNED: Final = 4000
-# Comments have no index, so a search reads this many of the newest.
-COMMENTS_SEARCHED: Final = 50_000
+# Comments have no index, so a search reads them in stretches: this many for each result wanted,
+# which is 100,000 for a list's page, and no more than a second's worth.
+COMMENTS_READ_PER_RESULT: Final = 2000
+MOST_COMMENTS_READ: Final = 1_000_000
 
 _PROBED = "(SELECT terms FROM search_entry WHERE tweet_id = tweets_tweet.id) @@ %s::tsquery"
 _INDEXED = """tweets_tweet.id = ANY (ARRAY(
@@ -31,12 +36,25 @@ _NAMED = """accounts_user.id = ANY (ARRAY(
 ))"""
 
 
-def find_tweets(among: QuerySet[Tweet], typed: str, page: PageRequest) -> QuerySet[Tweet]:
+class Found(NamedTuple):
+    rows: QuerySet[Any]
+    # The newest id that the search did not get to, or 0 if it left none.
+    unread: int = 0
+
+    def page(self, limit: int) -> Page[Any]:
+        """A short page that has a cursor is one on which the search stopped early."""
+        rows = list(self.rows[: limit + 1])
+        page = cut_page(rows, limit, card=lambda row: row, cursor=lambda row: row.pk)
+        if self.unread and not page.cursor:
+            page.cursor = str(self.unread + 1)
+        return page
+
+
+def find_tweets(among: QuerySet[Tweet], typed: str, page: PageRequest) -> Found:
     """As on the site: scan the newest for a common word, and use the index for a rare one."""
     query = parse_query(typed)
     ids = member_ids(query.wanted.authors + query.excluded.authors)
     wanted = terms.all_of(query.wanted.terms(ids), but_not=query.excluded.terms(ids))
-    among = among.filter(id__lt=page.before).order_by("-id")
     if query.since:
         among = among.filter(id__gte=first_id_at(query.since))
     if query.until:
@@ -44,18 +62,18 @@ def find_tweets(among: QuerySet[Tweet], typed: str, page: PageRequest) -> QueryS
     floor = _id_beyond(among, NEWEST_TWEETS_SCANNED)
     recent = among.filter(_where(_PROBED, wanted), id__gt=floor)
     if not floor or recent.values("id")[page.limit :].exists():
-        return recent
-    return among.filter(_where(_INDEXED, wanted))
+        return Found(recent)
+    return Found(among.filter(_where(_INDEXED, wanted)))
 
 
-def find_comments(among: QuerySet[Comment], typed: str) -> QuerySet[Comment]:
-    floor = _id_beyond(Comment.objects.order_by("-id"), COMMENTS_SEARCHED)
-    return among.filter(id__gt=floor, text__icontains=clean_query(typed))
+def find_comments(among: QuerySet[Comment], typed: str, page: PageRequest) -> Found:
+    floor = _id_beyond(among, min(page.limit * COMMENTS_READ_PER_RESULT, MOST_COMMENTS_READ))
+    return Found(among.filter(id__gt=floor, text__icontains=clean_query(typed)), unread=floor)
 
 
-def find_members(among: QuerySet[User], typed: str) -> QuerySet[User]:
+def find_members(among: QuerySet[User], typed: str) -> Found:
     name = clean_query(typed)
-    return among.filter(_where(_NAMED, name, fold(name) if USERNAME.match(name) else ""))
+    return Found(among.filter(_where(_NAMED, name, fold(name) if USERNAME.match(name) else "")))
 
 
 def named_by(rows: QuerySet[Any]) -> Q:

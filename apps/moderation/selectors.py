@@ -1,5 +1,7 @@
 """What the site's pages and API read. The desk's own reads are in `desk`."""
 
+from typing import Final
+
 from django.db.models import QuerySet
 
 from apps.accounts.viewers import Viewer
@@ -13,7 +15,7 @@ from apps.moderation.rights import Rank, rank_of
 from apps.moderation.targets import POST_MODELS
 
 # A badge shows "99+" from here on.
-MOST_COUNTED = 100
+MOST_COUNTED: Final = 100
 
 _WAITING = Statement(f"""
     SELECT count(*) FROM (

@@ -1,6 +1,6 @@
 """The admin site: who gets in, its navigation and its front page."""
 
-from typing import Any
+from typing import Any, Final
 
 from allauth.account.decorators import secure_admin_login
 from django.contrib.admin import AdminSite
@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
-from django.urls import path, reverse
+from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from apps.core import storage
@@ -18,7 +18,7 @@ from apps.moderation import desk
 from apps.moderation.models import Snapshot
 from apps.moderation.rights import Rank, rank_of, within_reach
 
-SECTIONS = {
+SECTIONS: Final = {
     "queues": _("Queues"),
     "content": _("Community"),
     "tools": _("Tools"),
@@ -26,17 +26,18 @@ SECTIONS = {
 }
 
 # Stock views that would bypass allauth's limits, or reach models past their admin's own rules.
-DROPPED_VIEWS = {"password_change", "password_change_done", "autocomplete", "view_on_site"}
+DROPPED_VIEWS: Final = {"password_change", "password_change_done", "autocomplete", "view_on_site"}
 
 
 def rank(request: HttpRequest) -> Rank:
+    """Read once for a request, which asks many times."""
     if "roost_rank" not in vars(request):
         vars(request)["roost_rank"] = rank_of(request.user.pk or 0)
     return Rank(vars(request)["roost_rank"])
 
 
 class DeskSite(AdminSite):
-    """A model's admin may set `section`, and define `tile(request)` for the front page."""
+    """A model's admin sets `section`, and may define `tile(request)` for the front page."""
 
     index_title = _("Overview")
 
@@ -86,19 +87,17 @@ class DeskSite(AdminSite):
         return super().index(request, context)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        links: list[dict[str, Any]] = [
+        admins: dict[Any, Any] = self._registry
+        links = [
             {
-                "section": SECTIONS[getattr(model_admin, "section", "site")],
+                "section": SECTIONS[model_admin.section],
                 "label": model._meta.verbose_name_plural,
-                "url": reverse(
-                    f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"
-                ),
+                "url": model_admin.url("changelist"),
                 "tile": model_admin.tile(request) if hasattr(model_admin, "tile") else None,
             }
-            for model, model_admin in self._registry.items()
+            for model, model_admin in admins.items()
             if model_admin.has_view_or_change_permission(request)
         ]
-        links.sort(key=lambda link: list(SECTIONS.values()).index(link["section"]))
         title = _("%(site)s admin") % {"site": get_site().name}
         ours = {"desk_links": links, "site_title": title, "site_header": title}
         return super().each_context(request) | ours

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Final
 
 from django.core.files import File
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from apps.core import storage
@@ -21,19 +22,16 @@ FOLDER: Final = "snapshots"
 
 def take(case: Case) -> None:
     """Nothing is copied twice: only a profile can differ from one report to the next."""
-    if case.post_id:
-        text = Target.of(case).post().text
-        images = Image.objects.filter(tweet_id=case.post_id).order_by("position")
-        originals = [image.file for image in images]
-        text = "\n".join(filter(None, [text, *(image.alt for image in images)]))
-    else:
-        member = case.member
-        lines = [f"@{member.username}", member.display_name, member.bio, member.link]
-        text = "\n".join(filter(None, lines))
-        originals = [name for name in (member.avatar, member.banner) if name]
+    text, originals = _as_it_is(case)
     if not case.snapshots.filter(text=text, originals=originals).exists():
         files = list(filter(None, map(_copy, originals)))
         case.snapshots.create(text=text, originals=originals, files=files)
+
+
+def outdated(case: Case) -> QuerySet[Snapshot]:
+    """The copies that show something which has changed or gone since, newest first."""
+    text, originals = _as_it_is(case)
+    return case.snapshots.exclude(text=text, originals=originals).order_by("-id")
 
 
 def erase_expired() -> None:
@@ -48,6 +46,19 @@ def erase_expired() -> None:
                 for name in storage.media.listdir(f"{FOLDER}/{day}")[1]:
                     storage.media.delete(f"{FOLDER}/{day}/{name}")
                 storage.media.delete(f"{FOLDER}/{day}")
+
+
+def _as_it_is(case: Case) -> tuple[str, list[str]]:
+    """What the target says now, and the names of its pictures."""
+    if case.post_id:
+        images = Image.objects.filter(tweet_id=case.post_id).order_by("position")
+        lines = [Target.of(case).post().text, *(image.alt for image in images)]
+        pictures = [image.file for image in images]
+    else:
+        member = case.member
+        lines = [f"@{member.username}", member.display_name, member.bio, member.link]
+        pictures = [member.avatar, member.banner]
+    return "\n".join(filter(None, lines)), list(filter(None, pictures))
 
 
 def _copy(original: str) -> str | None:

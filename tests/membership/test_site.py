@@ -38,8 +38,9 @@ def test_a_change_is_logged_and_holds_on_the_next_request(browse, boss, ana):
         "rules": ["Be kind", MARKUP],
         "sign_ups": "closed",
         "members_only": False,
+        "tweet_length": 140,
     }
-    assert "sign_ups: closed" in LogEntry.objects.get(deed="change_site", moderator=boss.id).detail
+    assert "sign-up: closed" in LogEntry.objects.get(deed="change_site", moderator=boss.id).detail
 
 
 @pytest.mark.parametrize("bad", [{"name": "x" * 41}, {"name": "\u200b"}, {"rules": "x" * 10_001}])

@@ -17,7 +17,7 @@ from apps.core import outbox
 from apps.core.models import Job, Site
 from apps.moderation import finding, services
 from apps.moderation.admin import base
-from apps.moderation.models import Appeal, Case, LogEntry, Sanction
+from apps.moderation.models import Appeal, Case, LogEntry, Sanction, Wave
 from apps.moderation.targets import Target
 from apps.tweets.models import Image, Tweet
 from apps.tweets.services import delete_tweet, remove_tweet
@@ -251,7 +251,57 @@ def test_search_pages_through_removed_and_protected_tweets(ana, ben, desk, monke
         query = changelist.next_page_url
     assert found == ids[::-1]
     form = desk.get(f"{root(Tweet)}do/clean-up/?q=pills").context_data["form"]
-    assert form.initial == {"accounts": "ana ben"}
+    assert [line.split()[0] for line in form.initial["accounts"].splitlines()] == ["ana", "ben"]
+
+
+def test_comment_search_says_where_it_stopped_and_goes_on_from_there(ana, ben, desk, monkeypatch):
+    monkeypatch.setattr(finding, "MOST_COMMENTS_READ", 3)
+    monkeypatch.setattr(base.DeskAdmin, "list_per_page", 2)
+    tweet = TweetFactory(actor=ana)
+    texts = ["pills", "pills", "-", "-", "-", "-", "Pills", "pills", "pills", "-"]
+    ids = [CommentFactory(actor=ben, tweet_id=tweet, text=text) for text in texts]
+    pages, query = [], "?q=pills"
+    while query:
+        response = desk.get(root(Comment) + query)
+        changelist = response.context_data["cl"]
+        found = [ids.index(comment.id) for comment in changelist.result_list]
+        pages.append((found, "Search older ones" in response.text))
+        query = changelist.next_page_url
+    assert pages == [([8, 7], False), ([6], True), ([1], True), ([0], False)]
+    assert f"p={ids[6] + 1}" in desk.get(f"{root(Comment)}do/clean-up/?q=pills").text
+
+
+def test_what_a_spammer_wrote_cannot_put_others_in_the_clean_up(ana, ben, cai, desk):
+    TweetFactory(actor=ana, text="pills\nben, cai")
+    url = f"{root(Tweet)}do/clean-up/?q=pills"
+    offered = desk.get(url).context_data["form"].initial
+    assert "ben, cai" in offered["accounts"]
+    assert desk.post(url, offered | {"reason": "Spam."}).url == root(Wave)
+    assert Wave.objects.get().member_ids == [ana.id]
+
+
+def test_an_applicant_is_no_deactivated_member(boss):
+    client, applicant = signed_in(boss), member("dee", is_active=False)
+    Applicant.objects.create(user_id=applicant.id, reason="Hello")
+    assert "@dee" not in client.get(root(User)).text
+    assert "See the application" in client.get(page(User, applicant.id)).text
+    refused = client.post(f"{root(User)}do/reactivate/?id={applicant.id}", FIELDS)
+    assert "under Sign-ups" in refused.text
+
+
+def test_a_member_is_told_that_their_profile_was_edited(ana, desk):
+    url = f"{root(User)}do/edit/?id={ana.id}"
+    assert desk.get(url).context_data["form"]["warn"].value() is True
+    desk.post(url, FIELDS | {"warn": "on"})
+    assert Sanction.objects.get().reason == "Your profile was edited (username). Because."
+
+
+def test_a_members_only_site_that_anyone_can_join_says_so(boss):
+    client = signed_in(boss)
+    for sign_ups, warned in (("open", True), ("approval", False)):
+        typed = {"name": "Wrens", "sign_ups": sign_ups, "members_only": "on"}
+        said = client.post(root(Site), typed, follow=True).text
+        assert ("anyone can become one" in said) == warned
 
 
 def test_odd_addresses_get_no_server_error(busy, boss):

@@ -1,5 +1,7 @@
 """Members and the desk in a real browser, on a real site with its workers."""
 
+import re
+
 from playwright.sync_api import expect
 
 from apps.ops.launcher.processes import wait_until
@@ -78,8 +80,8 @@ def test_a_report_is_decided_appealed_and_reversed(make_site, visit):
     author.get_by_role("button", name="Send appeal").click()
     expect(author.get_by_text("Your appeal was sent.")).to_be_visible()
 
-    page.goto("/admin/")
-    page.get_by_role("link", name="Open appeals").click()
+    page.get_by_role("button", name="Menu").click()
+    page.get_by_role("link", name="Appeals").click()
     page.get_by_role("link", name="It was a quotation.").click()
     page.get_by_role("button", name="Grant and lift").click()
     expect(page.get_by_text("No appeals are waiting.")).to_be_visible()
@@ -90,9 +92,8 @@ def test_a_report_is_decided_appealed_and_reversed(make_site, visit):
 
     page.goto("/admin/tweets/tweet/?q=pills")
     page.locator(".action-select").check()
-    page.get_by_label("Action:").select_option("clean-up")
-    page.get_by_role("button", name="Go").click()
-    expect(page.get_by_label("Accounts")).to_have_value("ben")
+    page.get_by_role("button", name="Clean up as spam").click()
+    expect(page.get_by_label("Accounts")).to_have_value(re.compile(r"ben  # .* Cheap pills"))
     page.get_by_label("Reason").fill("Spam.")
     page.get_by_role("button", name="Clean up as spam").click()
     expect(page.get_by_text("Clean up as spam: done.")).to_be_visible()

@@ -1,4 +1,4 @@
-"""Every screen of the admin. The navigation keeps this order within each of its sections."""
+"""Every screen of the admin. The navigation keeps this order."""
 
 from django.contrib import admin
 

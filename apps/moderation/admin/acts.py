@@ -32,6 +32,8 @@ class Act:
     in_bulk: bool = True
     # It runs once and takes no row: chosen rows only fill in its form.
     standalone: bool = False
+    # The name of the page that it leads to, if not the one that it came from.
+    then: str = ""
 
     def perform(self, request: HttpRequest, form: forms.Form, rows: Sequence[Any]) -> bool:
         """Each row succeeds or fails by itself. If all fail, the form says why."""

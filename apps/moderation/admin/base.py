@@ -19,9 +19,10 @@ from django_stubs_ext import StrOrPromise
 
 from apps.accounts.selectors import member_ids
 from apps.core.errors import Invalid
-from apps.core.paging import PageRequest, parse_number
+from apps.core.paging import Page, PageRequest, parse_number
 from apps.moderation.admin.acts import Act
 from apps.moderation.admin.lists import CursorList
+from apps.moderation.finding import Found
 from apps.moderation.rights import Rank, within_reach
 from apps.moderation.services.waves import MAX_WAVE_ACCOUNTS
 from apps.moderation.site import rank
@@ -84,41 +85,43 @@ class DeskAdmin(admin.ModelAdmin[Any]):
         return CursorList
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        main_act = self.acts_for(request).get(self.main_act)
+        acts = self.acts_for(request)
+        main_act = acts.get(self.main_act)
         context = {
             "title": capfirst(self.opts.verbose_name_plural),
             "main_act": main_act,
             "main_act_url": main_act and self.url("act", main_act.name),
-            "clean_up_url": "clean-up" in self.acts_for(request) and self.url("act", "clean-up"),
+            "clean_up_url": "clean-up" in acts and self.url("act", "clean-up"),
+            "bulk_acts": [act for act in acts.values() if act.in_bulk],
         }
         return super().changelist_view(request, context)
 
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
-    ) -> tuple[QuerySet[Any], bool]:
-        cursor = request.GET.get(PAGE_VAR)
-        return self._found(request, queryset, search_term, PageRequest(cursor, PAGE_LENGTH)), False
-
-    def _found(
+    def find(
         self, request: HttpRequest, rows: QuerySet[Any], typed: str, page: PageRequest
-    ) -> QuerySet[Any]:
+    ) -> Page[Any]:
+        """One page of the rows, or of those that match. A bad search is answered by a message."""
         term = typed.strip()
         try:
             if len(term) > MAX_QUERY_LENGTH:
                 message = _("A search has %(most)d characters at most.")
                 raise Invalid("q", message % {"most": MAX_QUERY_LENGTH})
-            return self.search(request, rows, term, page) if term else rows
+            if self.get_ordering(request) == ["pk"]:
+                rows = rows.filter(pk__gt=page.after)
+            elif page.cursor:
+                rows = rows.filter(pk__lt=page.before)
+            found = self.search(request, rows, term, page) if term else Found(rows)
         except Invalid as error:
             messages.error(request, error.message)
-            return rows.none()
+            return Page([])
+        return found.page(page.limit)
 
     def search(
         self, request: HttpRequest, rows: QuerySet[Any], term: str, page: PageRequest
-    ) -> QuerySet[Any]:
+    ) -> Found:
         """Unless overridden, by the name of the member whom the rows are about."""
         if self.member_path is None:
-            return rows
-        return rows.filter(**{f"{self.member_path or 'pk'}__in": ids_named(term)})
+            return Found(rows)
+        return Found(rows.filter(**{f"{self.member_path or 'pk'}__in": ids_named(term)}))
 
     def acts_for(self, request: HttpRequest) -> dict[str, Act]:
         return {act.name: act for act in self.acts if rank(request) >= act.rank}
@@ -127,17 +130,11 @@ class DeskAdmin(admin.ModelAdmin[Any]):
         acts = self.acts_for(request).values()
         return {act.name: (None, act.name, act.label) for act in acts if act.in_bulk}
 
-    def get_action_choices(self, request: HttpRequest, *args: Any, **kwargs: Any) -> list[Any]:
-        return super().get_action_choices(request, [("", str(_("Choose…")))])
-
-    def response_action(
-        self, request: HttpRequest, *args: Any, **kwargs: Any
-    ) -> HttpResponse | None:
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         """Lead to the act's form, with only the rows that were ticked."""
         name = request.POST.get("action", "")
         if name not in self.get_actions(request):
-            messages.warning(request, _("Choose an action first."))
-            return None
+            raise BadRequest(_("There is no such action."))
         query = {"id": request.POST.getlist(ACTION_CHECKBOX_NAME), "back": request.get_full_path()}
         return redirect(f"{self.url('act', name)}?{urlencode(query, doseq=True)}")
 
@@ -145,16 +142,19 @@ class DeskAdmin(admin.ModelAdmin[Any]):
         act = self.acts_for(request).get(name)
         if act is None or not self.has_view_permission(request):
             raise PermissionDenied
-        rows = self._chosen(request, act)
+        if act.standalone and request.GET.get("q", "").strip():
+            rows, older = self._matching(request)
+        else:
+            rows, older = self._chosen(request, act), None
         back = request.GET.get("back", "")
         if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
             back = self.url("changelist")
         form = act.form(request.POST or None, initial=act.initial(rows))
         if form.is_valid() and act.perform(request, form, rows):
-            return redirect(back)
+            return redirect(act.then or back)
         shown = [] if act.standalone else rows
         context = {"title": act.label, "act": act, "form": form, "rows": shown, "back": back}
-        return self.render(request, "act", context)
+        return self.render(request, "act", context | {"older": older})
 
     def row_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_view_permission(request):
@@ -187,19 +187,22 @@ class DeskAdmin(admin.ModelAdmin[Any]):
         frame = self.admin_site.each_context(request) | {"subtitle": None, "opts": self.opts}
         return TemplateResponse(request, f"admin/desk/{page}.html", frame | context)
 
+    def _matching(self, request: HttpRequest) -> tuple[list[Any], str | None]:
+        """The newest rows that a search finds, and the cursor of the rest."""
+        if "\0" in request.GET["q"]:
+            raise BadRequest(_("A search cannot hold a null character."))
+        wanted = PageRequest(request.GET.get(PAGE_VAR), MAX_WAVE_ACCOUNTS)
+        page = self.find(request, self.get_queryset(request), request.GET["q"], wanted)
+        return page.results, page.cursor
+
     def _chosen(self, request: HttpRequest, act: Act) -> list[Any]:
-        rows = self.get_queryset(request)
-        term = request.GET.get("q", "").strip()
-        if act.standalone and term and "\0" not in term:
-            page = PageRequest(limit=MAX_WAVE_ACCOUNTS)
-            return list(self._found(request, rows, term, page)[: page.limit])
         try:
             ids = [parse_number("id", value) for value in request.GET.getlist("id")]
         except Invalid as error:
             raise BadRequest(error.message) from error
         if len(ids) > (PAGE_LENGTH if act.in_bulk else 1):
             raise BadRequest(_("Too many rows were chosen."))
-        chosen = list(rows.filter(pk__in=ids))
+        chosen = list(self.get_queryset(request).filter(pk__in=ids))
         if not chosen and not act.standalone:
             raise Http404
         return chosen

@@ -1,5 +1,6 @@
 """The desk's forms. The services check the text; these only ask for it."""
 
+import re
 from datetime import timedelta
 from typing import Any
 
@@ -73,15 +74,17 @@ class NoteForm(PlainForm):
     text = prose(_("Note"), _("Only staff can read notes."))
 
 
-class ProfileForm(LoggedForm):
+class ProfileForm(PlainForm):
     username = forms.CharField(label=_("Username"))
     display_name = forms.CharField(label=_("Name"), required=False)
     bio = prose(_("Bio"), required=False)
     link = forms.CharField(label=_("Link"), required=False)
     clear_avatar = forms.BooleanField(label=_("Erase the avatar"), required=False)
     clear_banner = forms.BooleanField(label=_("Erase the banner"), required=False)
-
-    field_order = ["username", "display_name", "bio", "link", "clear_avatar", "clear_banner"]
+    reason = prose(_("Reason"), _("With a warning, the member will read this."))
+    warn = forms.BooleanField(
+        label=_("Tell the member, with a warning"), required=False, initial=True
+    )
 
 
 class DecisionForm(PlainForm):
@@ -122,12 +125,17 @@ class VerdictForm(PlainForm):
 
 
 class WaveForm(SanctionForm):
-    accounts = prose(_("Accounts"), _("Usernames, set apart by spaces, commas or lines."), rows=8)
+    accounts = prose(
+        _("Accounts"),
+        _("Usernames, set apart by spaces, commas or lines. What follows a # is ignored."),
+        rows=12,
+    )
+    accounts.widget.attrs["wrap"] = "off"
 
     field_order = ["accounts", "reason"]
 
     def clean_accounts(self) -> list[int]:
-        words = self.cleaned_data["accounts"].replace(",", " ").split()
+        words = re.sub("#.*", "", self.cleaned_data["accounts"]).replace(",", " ").split()
         names = sorted({word.removeprefix("@").lower() for word in words})
         if len(names) > MAX_WAVE_ACCOUNTS:
             message = _("Name from 1 to %(most)d accounts.")

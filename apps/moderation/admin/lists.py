@@ -2,39 +2,49 @@
 
 from typing import Any
 
-from django.contrib.admin import SimpleListFilter
+from django.contrib import admin
 from django.contrib.admin.views.main import PAGE_VAR, ChangeList
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django_stubs_ext import StrOrPromise
 
+from apps.core.ids import time_of
+from apps.core.paging import PageRequest
+from apps.moderation.templatetags.desk import ago
+
 
 class CursorList(ChangeList):
-    """Pages by primary key and never counts. The page number holds the last key shown."""
+    """Pages by primary key and never counts. The page number holds the cursor."""
+
+    model_admin: Any
 
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
         return list(self.model_admin.get_ordering(request))
 
     def get_results(self, request: HttpRequest) -> None:
-        rows = self.queryset
-        self.is_first_page = PAGE_VAR not in request.GET
-        if not self.is_first_page:
-            beyond = "pk__gt" if self.get_ordering(request, rows) == ["pk"] else "pk__lt"
-            rows = rows.filter(**{beyond: self.page_num})
-        found = list(rows[: self.list_per_page + 1])
-        self.result_list = found[: self.list_per_page]
-        self.result_count = self.full_result_count = len(self.result_list)
-        self.show_admin_actions = bool(found)
-        self.first_page_url = self.get_query_string()
-        self.next_page_url = len(found) > self.list_per_page and self.get_query_string(
-            {PAGE_VAR: self.result_list[-1].pk}
-        )
+        wanted = PageRequest(request.GET.get(PAGE_VAR), self.list_per_page)
+        page = self.model_admin.find(request, self.queryset, self.query, wanted)
+        self.result_list = page.results
+        self.result_count = self.full_result_count = len(page.results)
+        self.show_admin_actions = bool(page.results)
+        self.first_page_url = wanted.cursor and self.get_query_string()
+        self.next_page_url = page.cursor and self.get_query_string({PAGE_VAR: page.cursor})
+        stopped_early = page.cursor and len(page.results) < wanted.limit
+        self.searched_back_to = stopped_early and time_of(int(page.cursor))
 
 
-def tabs(parameter: str, **choices: tuple[StrOrPromise, Q | Any]) -> type[SimpleListFilter]:
+def time_column(field: str, heading: StrOrPromise) -> Any:
+    @admin.display(description=heading)
+    def when(row: Any) -> str:
+        return ago(getattr(row, field))
+
+    return when
+
+
+def tabs(parameter: str, **choices: tuple[StrOrPromise, Q | Any]) -> type[admin.SimpleListFilter]:
     """A filter whose first choice is the default. Each is a label and a condition."""
 
-    class Tabs(SimpleListFilter):
+    class Tabs(admin.SimpleListFilter):
         title = parameter_name = parameter
         template = "admin/desk/parts/tabs.html"
 

@@ -1,4 +1,5 @@
-from typing import Any
+from dataclasses import replace
+from typing import Any, Final
 
 from django.contrib import admin
 from django.db.models import Q, QuerySet
@@ -14,13 +15,17 @@ from apps.moderation import desk, finding, services
 from apps.moderation.admin import forms
 from apps.moderation.admin.acts import Act
 from apps.moderation.admin.base import DeskAdmin
-from apps.moderation.admin.lists import tabs
-from apps.moderation.admin.tools import clean_up_act
+from apps.moderation.admin.lists import tabs, time_column
+from apps.moderation.admin.tools import CLEAN_UP
+from apps.moderation.finding import Found
 from apps.moderation.models import Measure
 from apps.moderation.rights import Rank
 from apps.moderation.site import rank
 from apps.moderation.targets import Target
-from apps.moderation.templatetags.desk import ago, badges
+from apps.moderation.templatetags.desk import badges
+
+# Applicants are listed under Sign-ups, and nothing is left of an erased account.
+_MEMBERS: Final = Q(applicant=None, erased_at=None)
 
 
 def _sanction(measure: Measure) -> Any:
@@ -41,19 +46,19 @@ class MemberAdmin(DeskAdmin):
     section = "content"
     page = "member"
     member_path = ""
-    list_display = ["who", "state", "tweets", "followers", "joined"]
+    list_display = ["who", "state", "tweets", "followers", time_column("date_joined", _("joined"))]
+    list_select_related = ["applicant"]
     list_filter = [
         tabs(
             "show",
-            all=(_("All"), Q()),
+            all=(_("All"), _MEMBERS),
             suspended=(_("Suspended"), Q(suspended_until__gt=Now())),
             read_only=(_("Read-only"), Q(read_only_until__gt=Now())),
-            deactivated=(_("Deactivated"), Q(is_active=False)),
+            deactivated=(_("Deactivated"), _MEMBERS & Q(is_active=False)),
             staff=(_("Staff"), Q(is_staff=True)),
         )
     ]
-    search_fields = ["username"]
-    search_help_text = _("The start of a name, or an exact @username")
+    search_help_text = _("A name’s start, or @username")
     acts = [
         Act(
             "note",
@@ -65,7 +70,7 @@ class MemberAdmin(DeskAdmin):
         Act(
             "edit",
             _("Edit profile"),
-            _("The log records which fields you changed."),
+            _("An erased picture is gone for good. The log names the fields that you changed."),
             forms.ProfileForm,
             _call(services.edit_profile),
             initial=lambda rows: {
@@ -96,7 +101,7 @@ class MemberAdmin(DeskAdmin):
             _sanction(Measure.SUSPENSION),
             harsh=True,
         ),
-        clean_up_act(suits=lambda member: not member.is_staff),
+        replace(CLEAN_UP, suits=lambda member: not member.is_staff),
         Act(
             "deactivate",
             _("Deactivate"),
@@ -124,6 +129,7 @@ class MemberAdmin(DeskAdmin):
             _call(services.set_moderator, moderator=True),
             suits=lambda member: not member.is_staff,
             rank=Rank.ADMINISTRATOR,
+            in_bulk=False,
         ),
         Act(
             "dismiss",
@@ -133,6 +139,7 @@ class MemberAdmin(DeskAdmin):
             _call(services.set_moderator, moderator=False),
             suits=lambda member: member.is_staff and not member.is_superuser,
             rank=Rank.ADMINISTRATOR,
+            in_bulk=False,
         ),
     ]
 
@@ -152,21 +159,18 @@ class MemberAdmin(DeskAdmin):
     def followers(self, member: User) -> str:
         return f"{member.follower_count:,}"
 
-    @admin.display(description=_("joined"))
-    def joined(self, member: User) -> str:
-        return ago(member.date_joined)
-
     def search(
         self, request: HttpRequest, rows: QuerySet[User], term: str, page: PageRequest
-    ) -> QuerySet[Any]:
+    ) -> Found:
         if term.startswith("@"):
             return super().search(request, rows, term, page)
         if "@" in term and rank(request) == Rank.ADMINISTRATOR:
-            return rows.filter(email=term.lower())
+            return Found(rows.filter(email=term.lower()))
         return finding.find_members(rows, term)
 
     def details(self, request: HttpRequest, row: User) -> dict[str, Any]:
-        return {
+        no_acts = {"buttons": []} if row.erased_at or hasattr(row, "applicant") else {}
+        return no_acts | {
             "title": f"@{row.username}",
             "email": row.email if rank(request) == Rank.ADMINISTRATOR else "",
             "record": desk.record(row) if self.reaches(request, row) else None,

@@ -1,6 +1,6 @@
 """The site's settings, applications to join, and invitations."""
 
-from typing import Any
+from typing import Any, Final
 
 from allauth.account.models import EmailAddress
 from django import forms
@@ -10,6 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -19,14 +20,19 @@ from apps.accounts.models import Applicant, Invitation
 from apps.core.errors import DomainError
 from apps.core.models import SignUps, Site
 from apps.core.paging import PageRequest
-from apps.moderation import desk
+from apps.moderation import desk, services
 from apps.moderation.admin.acts import Act, actor_of, add_error
 from apps.moderation.admin.base import DeskAdmin
 from apps.moderation.admin.forms import TERMS, PlainForm, prose, term_field
-from apps.moderation.admin.lists import tabs
+from apps.moderation.admin.lists import tabs, time_column
+from apps.moderation.finding import Found
 from apps.moderation.rights import Rank
-from apps.moderation.services import membership
-from apps.moderation.templatetags.desk import ago, pills
+from apps.moderation.templatetags.desk import exact, pills
+
+NOT_PRIVATE: Final = _(
+    "Only members can read, but anyone can become one. To keep strangers out, choose sign-up by "
+    "approval or by invitation."
+)
 
 
 class SiteForm(PlainForm):
@@ -61,25 +67,28 @@ class SiteAdmin(DeskAdmin):
         """There is one row, so its form takes the place of the list."""
         if not self.has_view_permission(request):
             raise PermissionDenied
-        form = SiteForm(request.POST or None, initial=Site.objects.values().get())
+        site = Site.objects.values().get()
+        form = SiteForm(request.POST or None, initial=site)
         if form.is_valid():
             try:
-                membership.change_site(actor=actor_of(request), **form.cleaned_data)
+                services.change_site(actor=actor_of(request), **form.cleaned_data)
             except DomainError as error:
                 add_error(form, error)
             else:
                 messages.success(request, _("The settings were saved, and hold from now on."))
                 return redirect(request.path)
+        if site["members_only"] and site["sign_ups"] == SignUps.OPEN:
+            messages.warning(request, NOT_PRIVATE)
         act = {"label": _("Save"), "explanation": _("Anyone can read these on the About page.")}
-        context = {"title": _("Site settings"), "act": act, "form": form, "back": "/admin/"}
+        back = reverse("admin:index")
+        context = {"title": _("Site settings"), "act": act, "form": form, "back": back}
         return self.render(request, "act", context)
 
 
 class ApplicantAdmin(DeskAdmin):
     section = "queues"
     empty_text = _("Nobody is waiting to join.")
-    list_display = ["who", "why", "when"]
-    list_select_related = ["user"]
+    list_display = ["who", "why", time_column("created_at", _("applied"))]
     list_filter = [
         tabs(
             "show",
@@ -88,7 +97,6 @@ class ApplicantAdmin(DeskAdmin):
         )
     ]
     ordering = ["pk"]
-    search_fields = ["user"]
     search_help_text = _("An exact @username")
     acts = [
         Act(
@@ -96,14 +104,14 @@ class ApplicantAdmin(DeskAdmin):
             _("Approve"),
             _("They can sign in at once, and are told by mail if the site sends any."),
             PlainForm,
-            lambda actor, row: membership.approve_applicant(actor=actor, member_id=row.pk),
+            lambda actor, row: services.approve_applicant(actor=actor, member_id=row.pk),
         ),
         Act(
             "refuse",
             _("Refuse"),
             _("The account is deleted after 30 days. Until then you can still approve it."),
             RefusalForm,
-            lambda actor, row, reason: membership.refuse_applicant(
+            lambda actor, row, reason: services.refuse_applicant(
                 actor=actor, member_id=row.pk, reason=reason
             ),
             harsh=True,
@@ -120,8 +128,8 @@ class ApplicantAdmin(DeskAdmin):
 
     def search(
         self, request: HttpRequest, rows: QuerySet[Applicant], term: str, page: PageRequest
-    ) -> QuerySet[Any]:
-        return rows.filter(user__username__iexact=term.removeprefix("@"))
+    ) -> Found:
+        return Found(rows.filter(user__username__iexact=term.removeprefix("@")))
 
     @admin.display(description=_("applicant"))
     def who(self, row: Any) -> str:
@@ -132,10 +140,6 @@ class ApplicantAdmin(DeskAdmin):
     @admin.display(description=_("reason"))
     def why(self, row: Applicant) -> str:
         return format_html("<bdi>{}</bdi>", row.reason)
-
-    @admin.display(description=_("applied"))
-    def when(self, row: Applicant) -> str:
-        return ago(row.created_at)
 
 
 class InvitationAdmin(DeskAdmin):
@@ -150,7 +154,7 @@ class InvitationAdmin(DeskAdmin):
             _("Make an invitation"),
             _("Whoever has the link can join without approval, unless sign-up is closed."),
             InvitationForm,
-            lambda actor, **fields: membership.invite(actor=actor, **fields),
+            lambda actor, **fields: services.invite(actor=actor, **fields),
             in_bulk=False,
             standalone=True,
         ),
@@ -159,7 +163,7 @@ class InvitationAdmin(DeskAdmin):
             _("Revoke"),
             _("The link stops working at once. Those who joined by it stay."),
             PlainForm,
-            lambda actor, row: membership.revoke_invitation(actor=actor, invitation_id=row.id),
+            lambda actor, row: services.revoke_invitation(actor=actor, invitation_id=row.id),
             harsh=True,
         ),
     ]
@@ -181,8 +185,9 @@ class InvitationAdmin(DeskAdmin):
 
     @admin.display(description=_("uses"))
     def used(self, row: Invitation) -> str:
-        return f"{row.uses:,} / {row.max_uses:,}" if row.max_uses else f"{row.uses:,}"
+        said = _("%(uses)d of %(most)d used") if row.max_uses else _("%(uses)d used")
+        return said % {"uses": row.uses, "most": row.max_uses}
 
-    @admin.display(description=_("expires"))
+    @admin.display(description=_("valid"))
     def until(self, row: Invitation) -> str:
-        return f"{row.expires_at:%Y-%m-%d %H:%M} UTC" if row.expires_at else ""
+        return _("Until %(time)s") % {"time": exact(row.expires_at)} if row.expires_at else ""

@@ -1,12 +1,13 @@
 """Tweets and comments, whoever may see them on the site."""
 
+from dataclasses import replace
 from typing import Any, Final
 
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
-from django.utils.text import Truncator, capfirst
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.viewers import Viewer
@@ -16,11 +17,12 @@ from apps.moderation import desk, finding, services
 from apps.moderation.admin import forms
 from apps.moderation.admin.acts import Act
 from apps.moderation.admin.base import DeskAdmin
-from apps.moderation.admin.lists import tabs
-from apps.moderation.admin.tools import clean_up_act
+from apps.moderation.admin.lists import tabs, time_column
+from apps.moderation.admin.tools import CLEAN_UP
+from apps.moderation.finding import Found
 from apps.moderation.models import Measure, Sanction, SweptPost
 from apps.moderation.targets import Target
-from apps.moderation.templatetags.desk import ago, badges, desk_url, member_link
+from apps.moderation.templatetags.desk import badges, excerpt_link, member_link
 from apps.tweets.models import Tweet
 
 
@@ -47,9 +49,8 @@ class PostAdmin(DeskAdmin):
     section = "content"
     page = "post"
     member_path = "author"
-    list_display = ["content", "by", "when"]
-    list_select_related = ["author"]
-    search_fields = ["text"]
+    list_display = ["content", "by", time_column("created_at", _("posted"))]
+    list_select_related = ["author__applicant"]
     acts = [
         Act(
             "remove",
@@ -68,35 +69,29 @@ class PostAdmin(DeskAdmin):
             _call(services.undo, Measure.REMOVAL),
             suits=lambda post: post.removed_at and not post.deleted_at,
         ),
-        clean_up_act(suits=lambda post: not post.author.is_staff),
+        replace(CLEAN_UP, suits=lambda post: not post.author.is_staff),
     ]
 
     @admin.display(description=_("text"))
     def content(self, post: Tweet | Comment) -> str:
-        text = Truncator(post.text).chars(280) or _("(no text)")
-        link = '<a class="excerpt" href="{}" dir="auto">{}</a> {}'
-        return format_html(link, desk_url(post), text, badges(post))
+        return excerpt_link(post, post.text, badges(post))
 
     @admin.display(description=_("author"))
     def by(self, post: Tweet | Comment) -> str:
         return format_html("{} {}", member_link(post.author), badges(post.author))
 
-    @admin.display(description=_("posted"))
-    def when(self, post: Tweet | Comment) -> str:
-        return ago(post.created_at)
-
     def search(
         self, request: HttpRequest, rows: QuerySet[Any], term: str, page: PageRequest
-    ) -> QuerySet[Any]:
+    ) -> Found:
         if term.startswith("@") and " " not in term:
             return super().search(request, rows, term, page)
         # An id, or the address of the post's page.
         last = term.rstrip("/").rpartition("/")[2]
         if last.isdecimal() and (post := rows.filter(id=int(last))).exists():
-            return post
+            return Found(post)
         return self.search_text(rows, term, page)
 
-    def search_text(self, rows: QuerySet[Any], term: str, page: PageRequest) -> QuerySet[Any]:
+    def search_text(self, rows: QuerySet[Any], term: str, page: PageRequest) -> Found:
         raise NotImplementedError
 
     def details(self, request: HttpRequest, row: Tweet | Comment) -> dict[str, Any]:
@@ -110,7 +105,7 @@ class PostAdmin(DeskAdmin):
 
 class TweetAdmin(PostAdmin):
     list_filter = [tabs("show", **TABS, locked=(_("Locked"), _under(Measure.LOCK)))]
-    search_help_text = _("Words, an @author, or a tweet’s address")
+    search_help_text = _("Words, @author or address")
     acts = [
         Act(
             "lock",
@@ -134,13 +129,13 @@ class TweetAdmin(PostAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tweet]:
         return super().get_queryset(request).filter(retweet_of=None)
 
-    def search_text(self, rows: QuerySet[Any], term: str, page: PageRequest) -> QuerySet[Any]:
+    def search_text(self, rows: QuerySet[Any], term: str, page: PageRequest) -> Found:
         return finding.find_tweets(rows, term, page)
 
 
 class CommentAdmin(PostAdmin):
     list_filter = [tabs("show", **TABS)]
-    search_help_text = _("Text (newest 50,000), an @author, or an address")
+    search_help_text = _("Text, @author or address")
 
-    def search_text(self, rows: QuerySet[Any], term: str, page: PageRequest) -> QuerySet[Any]:
-        return finding.find_comments(rows, term)
+    def search_text(self, rows: QuerySet[Any], term: str, page: PageRequest) -> Found:
+        return finding.find_comments(rows, term, page)

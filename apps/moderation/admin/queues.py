@@ -8,15 +8,14 @@ from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from apps.core.errors import DomainError, Invalid
-from apps.moderation import desk, services
+from apps.moderation import desk, services, snapshots
 from apps.moderation.admin import forms
 from apps.moderation.admin.acts import Act, actor_of, add_error
 from apps.moderation.admin.base import CaseworkAdmin
-from apps.moderation.admin.lists import tabs
+from apps.moderation.admin.lists import tabs, time_column
 from apps.moderation.models import (
     SNAPSHOT_LIFETIME,
     Appeal,
@@ -28,15 +27,20 @@ from apps.moderation.models import (
     Verdict,
 )
 from apps.moderation.targets import Target
-from apps.moderation.templatetags.desk import ago, badges, desk_url, member_link, pills
+from apps.moderation.templatetags.desk import (
+    badges,
+    desk_url,
+    excerpt_link,
+    member_link,
+    pills,
+)
 
 MOST_REPORTS_SHOWN: Final = 50
 
 
 class QueueAdmin(CaseworkAdmin):
     section = "queues"
-    search_fields = ["id"]
-    search_help_text = _("The @username of the member concerned")
+    search_help_text = _("The member’s @username")
     # What marks a row as waiting, and the form that decides it.
     waiting: Q
     decision_form: type[forms.PlainForm]
@@ -61,7 +65,9 @@ class QueueAdmin(CaseworkAdmin):
             except DomainError as error:
                 add_error(form, error)
                 row.refresh_from_db()
-        return self.show(request, row, form=form, next_url=self.next_url(request, row))
+        is_open = self.queue(request).filter(pk=row.pk).exists()
+        skip_url = is_open and self.next_url(request, row)
+        return self.show(request, row, form=form, is_open=is_open, skip_url=skip_url)
 
     def decide(self, request: HttpRequest, row: Any, form: Any) -> str:
         """Call the service, and say what was done."""
@@ -71,10 +77,9 @@ class QueueAdmin(CaseworkAdmin):
 def _subject(target: Target, case: Case | None) -> dict[str, Any]:
     """What was reported or sanctioned: as it is, and as it was if that differs."""
     post = target.post() if target.post_id else None
-    snapshots = list(case.snapshots.order_by("-id")) if case else []
     return {
         "thread": post and desk.in_context(post),
-        "snapshots": snapshots if post is None or post.deleted_at else [],
+        "snapshots": snapshots.outdated(case) if case else [],
         "snapshot_days": SNAPSHOT_LIFETIME.days,
     }
 
@@ -85,7 +90,7 @@ class CaseAdmin(QueueAdmin):
     waiting = Q(outcome=Outcome.OPEN)
     decision_form = forms.DecisionForm
     empty_text = _("No reports are waiting.")
-    list_display = ["content", "about", "why", "when"]
+    list_display = ["content", "about", "why", time_column("opened_at", _("opened"))]
     list_select_related = ["member"]
     list_filter = [tabs("show", open=(_("Open"), waiting), decided=(_("Decided"), ~waiting))]
     acts = [
@@ -132,10 +137,8 @@ class CaseAdmin(QueueAdmin):
 
     @admin.display(description=_("reported"))
     def content(self, case: Any) -> str:
-        text = Truncator(case.excerpt or "").chars(200) or _("(no text)")
         state = "" if case.outcome == Outcome.OPEN else badges(case)
-        link = '<a class="excerpt" href="{}" dir="auto">{}</a> {}'
-        return format_html(link, desk_url(case), text, state)
+        return excerpt_link(case, case.excerpt or "", state)
 
     @admin.display(description=_("about"))
     def about(self, case: Case) -> str:
@@ -146,10 +149,6 @@ class CaseAdmin(QueueAdmin):
         labels = [("plain", Category(category).label) for category in case.categories]
         flagged = [("info", _("Filter"))] if case.flagged else []
         return format_html("<b>{}</b> {}", case.report_count or 0, pills(*labels, *flagged))
-
-    @admin.display(description=_("opened"))
-    def when(self, case: Case) -> str:
-        return ago(case.opened_at)
 
     def details(self, request: HttpRequest, row: Case) -> dict[str, Any]:
         title = _("Reported %(kind)s") % {"kind": row.get_kind_display().lower()}
@@ -181,7 +180,7 @@ class AppealAdmin(QueueAdmin):
     waiting = Q(verdict=Verdict.OPEN)
     decision_form = forms.VerdictForm
     empty_text = _("No appeals are waiting.")
-    list_display = ["content", "against", "when"]
+    list_display = ["content", "against", time_column("created_at", _("sent"))]
     list_select_related = ["sanction__member"]
     list_filter = [tabs("show", open=(_("Open"), waiting), decided=(_("Decided"), ~waiting))]
 
@@ -191,17 +190,12 @@ class AppealAdmin(QueueAdmin):
     @admin.display(description=_("appeal"))
     def content(self, appeal: Appeal) -> str:
         state = "" if appeal.verdict == Verdict.OPEN else badges(appeal)
-        link = '<a class="excerpt" href="{}" dir="auto">{}</a> {}'
-        return format_html(link, desk_url(appeal), Truncator(appeal.text).chars(200), state)
+        return excerpt_link(appeal, appeal.text, state)
 
     @admin.display(description=_("against"))
     def against(self, appeal: Appeal) -> str:
         sanction = appeal.sanction
         return format_html("{} · {}", sanction.get_measure_display(), member_link(sanction.member))
-
-    @admin.display(description=_("sent"))
-    def when(self, appeal: Appeal) -> str:
-        return ago(appeal.created_at)
 
     def details(self, request: HttpRequest, row: Appeal) -> dict[str, Any]:
         sanction = row.sanction

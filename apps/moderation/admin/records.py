@@ -15,22 +15,22 @@ from apps.moderation import desk, services
 from apps.moderation.admin import forms
 from apps.moderation.admin.acts import Act
 from apps.moderation.admin.base import CaseworkAdmin, DeskAdmin, ids_named
-from apps.moderation.admin.lists import tabs
+from apps.moderation.admin.lists import tabs, time_column
+from apps.moderation.finding import Found
 from apps.moderation.models import IN_FORCE, LogEntry, Sanction
 from apps.moderation.rights import Rank
 from apps.moderation.targets import Target
-from apps.moderation.templatetags.desk import ago, badges, desk_url, member_link, pills, post_link
+from apps.moderation.templatetags.desk import badges, desk_url, member_link, pills, post_link
 
 
 class SanctionAdmin(CaseworkAdmin):
     section = "content"
     page = "sanction"
     member_path = "member"
-    list_display = ["what", "against", "why", "when"]
+    list_display = ["what", "against", "why", time_column("created_at", _("when"))]
     list_select_related = ["member"]
     list_filter = [tabs("show", all=(_("All"), Q()), in_force=(_("In force"), IN_FORCE))]
-    search_fields = ["member"]
-    search_help_text = _("The @username of the member concerned")
+    search_help_text = _("The member’s @username")
     acts = [
         Act(
             "lift",
@@ -57,10 +57,6 @@ class SanctionAdmin(CaseworkAdmin):
     def why(self, sanction: Sanction) -> str:
         return Truncator(sanction.reason).chars(200)
 
-    @admin.display(description=_("when"))
-    def when(self, sanction: Sanction) -> str:
-        return ago(sanction.created_at)
-
     def details(self, request: HttpRequest, row: Sanction) -> dict[str, Any]:
         return {
             "sanction": row,
@@ -72,14 +68,9 @@ class SanctionAdmin(CaseworkAdmin):
 class LogAdmin(DeskAdmin):
     section = "tools"
     empty_text = _("Everything that staff do here will be recorded on this page.")
-    list_display = ["when", "by", "deed", "about", "why"]
+    list_display = [time_column("created_at", _("when")), "by", "deed", "about", "why"]
     list_select_related = ["moderator", "member"]
-    search_fields = ["member"]
-    search_help_text = _("The @username of a moderator or a member")
-
-    @admin.display(description=_("when"))
-    def when(self, entry: LogEntry) -> str:
-        return ago(entry.created_at)
+    search_help_text = _("Anyone’s @username")
 
     @admin.display(description=_("who"))
     def by(self, entry: LogEntry) -> str:
@@ -95,20 +86,25 @@ class LogAdmin(DeskAdmin):
 
     def search(
         self, request: HttpRequest, rows: QuerySet[LogEntry], term: str, page: PageRequest
-    ) -> QuerySet[Any]:
+    ) -> Found:
         named = ids_named(term)
-        return rows.filter(Q(member__in=named) | Q(moderator__in=named))
+        return Found(rows.filter(Q(member__in=named) | Q(moderator__in=named)))
 
 
 class JobAdmin(DeskAdmin):
     least_rank = Rank.ADMINISTRATOR
     page = "job"
-    empty_text = _("No jobs here: the workers are keeping up.")
-    list_display = ["name", "queue", "attempts", "last_error", "when"]
+    empty_text = _("No job is parked.")
+    list_display = [
+        "name",
+        "queue",
+        "attempts",
+        "last_error",
+        time_column("created_at", _("created")),
+    ]
     list_filter = [
         tabs(
             "show",
-            all=(_("All"), Q()),
             parked=(_("Parked"), ~Q(parked_at=None)),
             waiting=(_("Waiting"), Q(parked_at=None)),
         )
@@ -140,10 +136,6 @@ class JobAdmin(DeskAdmin):
     @admin.display(description=_("error"))
     def last_error(self, job: Job) -> str:
         return Truncator(job.error.strip().rpartition("\n")[2]).chars(200)
-
-    @admin.display(description=_("created"))
-    def when(self, job: Job) -> str:
-        return ago(job.created_at)
 
     def details(self, request: HttpRequest, row: Job) -> dict[str, Any]:
         return {"title": row.task}

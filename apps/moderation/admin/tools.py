@@ -1,13 +1,16 @@
 """Against spam: clean-ups in bulk, and the filter."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Final
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
+from django.utils.timesince import timesince
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from apps.accounts.models import User
 from apps.core.paging import PageRequest
@@ -16,46 +19,63 @@ from apps.moderation import desk, services
 from apps.moderation.admin import forms
 from apps.moderation.admin.acts import Act
 from apps.moderation.admin.base import DeskAdmin
+from apps.moderation.admin.lists import time_column
+from apps.moderation.finding import Found
 from apps.moderation.models import FilterRule, SweptPost, Wave
-from apps.moderation.templatetags.desk import ago, desk_url, member_link, pills
+from apps.moderation.templatetags.desk import desk_url, member_link, pills
+from apps.tweets.models import Post
 
 MOST_NAMES_SHOWN: Final = 200
+# The form must stay within the size of a request, whatever the script.
+MOST_NAMES_EXPLAINED: Final = 500
+SAMPLE_LENGTH: Final = 60
 
 
-def _accounts_of(rows: Sequence[Any]) -> dict[str, str]:
-    members = User.objects.filter(id__in={getattr(row, "author_id", row.pk) for row in rows})
-    names = members.filter(is_staff=False).order_by("username").values_list("username", flat=True)
-    return {"accounts": " ".join(names)}
+def _accounts_of(rows: Sequence[User | Post]) -> dict[str, str]:
+    """A line each, with what it wrote. The oldest, the likeliest to be innocent, come first."""
+    wrote = dict(map(_sample, rows))
+    members = User.objects.filter(id__in=wrote, is_staff=False).order_by("date_joined", "id")
+    lines = []
+    for id_, name, joined in members.values_list("id", "username", "date_joined"):
+        age = _("joined %(time)s ago") % {"time": timesince(joined, depth=1)}
+        explained = len(lines) < MOST_NAMES_EXPLAINED
+        lines.append(f"{name}  # {age}. {wrote[id_]}" if explained else name)
+    return {"accounts": "\n".join(lines)}
 
 
-def clean_up_act(**options: Any) -> Act:
-    return Act(
-        "clean-up",
-        _("Clean up as spam"),
-        _(
-            "Suspends these accounts until lifted, and removes all their tweets and comments. "
-            "Read the list first: someone who warned of the spam may be in it. It can be undone."
-        ),
-        forms.WaveForm,
-        lambda actor, accounts, reason: services.clean_up(
-            actor=actor, member_ids=accounts, reason=reason
-        ),
-        initial=_accounts_of,
-        harsh=True,
-        standalone=True,
-        **options,
-    )
+def _sample(row: User | Post) -> tuple[int, str]:
+    member_id, text = (row.id, row.bio) if isinstance(row, User) else (row.author_id, row.text)
+    return member_id, " ".join(text.split())[:SAMPLE_LENGTH]
+
+
+CLEAN_UP: Final = Act(
+    "clean-up",
+    _("Clean up as spam"),
+    _(
+        "Suspends these accounts until lifted, and removes all their tweets and comments. "
+        "Read the list first, and delete the line of anyone who only warned of the spam. "
+        "It runs in the background, and can be undone."
+    ),
+    forms.WaveForm,
+    lambda actor, accounts, reason: services.clean_up(
+        actor=actor, member_ids=accounts, reason=reason
+    ),
+    initial=_accounts_of,
+    harsh=True,
+    standalone=True,
+    then="admin:moderation_wave_changelist",
+)
 
 
 class WaveAdmin(DeskAdmin):
     section = "tools"
     page = "wave"
     empty_text = _("No spam has been cleaned up. Search the tweets for it, or paste usernames.")
-    list_display = ["name", "accounts", "reason", "by", "when"]
+    list_display = ["name", "accounts", "reason", "by", time_column("created_at", _("when"))]
     list_select_related = ["moderator"]
     main_act = "clean-up"
     acts = [
-        clean_up_act(in_bulk=False, suits=lambda wave: False),
+        replace(CLEAN_UP, in_bulk=False, suits=lambda wave: False, initial=lambda waves: {}),
         Act(
             "undo",
             _("Undo"),
@@ -75,16 +95,13 @@ class WaveAdmin(DeskAdmin):
         return format_html('<a href="{}">{}</a> {}', desk_url(wave), wave, state)
 
     @admin.display(description=_("accounts"))
-    def accounts(self, wave: Wave) -> int:
-        return len(wave.member_ids)
+    def accounts(self, wave: Wave) -> str:
+        count = len(wave.member_ids)
+        return ngettext("%(count)d account", "%(count)d accounts", count) % {"count": count}
 
     @admin.display(description=_("by"))
     def by(self, wave: Wave) -> str:
         return member_link(wave.moderator)
-
-    @admin.display(description=_("when"))
-    def when(self, wave: Wave) -> str:
-        return ago(wave.created_at)
 
     def details(self, request: HttpRequest, row: Wave) -> dict[str, Any]:
         return {
@@ -99,7 +116,6 @@ class FilterRuleAdmin(DeskAdmin):
     section = "tools"
     empty_text = _("The filter is empty, so it refuses and flags nothing.")
     list_display = ["pattern", "scope", "effect"]
-    search_fields = ["pattern"]
     search_help_text = _("Part of a word or domain")
     main_act = "add"
     acts = [
@@ -107,9 +123,9 @@ class FilterRuleAdmin(DeskAdmin):
             "add",
             _("Add rules"),
             _(
-                "Rules apply to new tweets and comments, and to changes to a profile. A word "
-                "matches only whole, whatever its case or accents. A domain also matches its "
-                "subdomains."
+                "Rules apply to new posts, their images’ descriptions, new usernames and changes "
+                "to a profile. A word matches only whole, whatever its case or accents. A domain "
+                "also matches its subdomains."
             ),
             forms.RulesForm,
             lambda actor, **fields: services.add_rules(actor=actor, **fields),
@@ -127,5 +143,5 @@ class FilterRuleAdmin(DeskAdmin):
 
     def search(
         self, request: HttpRequest, rows: QuerySet[FilterRule], term: str, page: PageRequest
-    ) -> QuerySet[Any]:
-        return rows.filter(pattern__contains=fold(term))
+    ) -> Found:
+        return Found(rows.filter(pattern__contains=fold(term)))

@@ -5,6 +5,13 @@ from apps.moderation.services.decisions import decide, dismiss, reopen
 from apps.moderation.services.filtering import add_rules, drop_rule
 from apps.moderation.services.jobs import retry_job
 from apps.moderation.services.members import add_note, edit_profile, set_active, set_moderator
+from apps.moderation.services.membership import (
+    approve_applicant,
+    change_site,
+    invite,
+    refuse_applicant,
+    revoke_invitation,
+)
 from apps.moderation.services.reports import report
 from apps.moderation.services.sanctions import lift, sanction, undo
 from apps.moderation.services.waves import clean_up, undo_clean_up
@@ -13,16 +20,21 @@ __all__ = [
     "add_note",
     "add_rules",
     "appeal",
+    "approve_applicant",
+    "change_site",
     "clean_up",
     "decide",
     "decide_appeal",
     "dismiss",
     "drop_rule",
     "edit_profile",
+    "invite",
     "lift",
+    "refuse_applicant",
     "reopen",
     "report",
     "retry_job",
+    "revoke_invitation",
     "sanction",
     "set_active",
     "set_moderator",

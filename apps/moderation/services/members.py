@@ -5,19 +5,28 @@ from typing import Final, Unpack
 from django.contrib.auth.models import Group
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from apps.accounts import services as accounts
-from apps.accounts.models import User
+from apps.accounts.models import Applicant, User
 from apps.accounts.services.profiles import ProfileChanges
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Conflict
 from apps.moderation import rights
-from apps.moderation.models import MAX_NOTE_LENGTH, Deed, Note
+from apps.moderation.models import MAX_NOTE_LENGTH, Deed, Measure, Note
 from apps.moderation.rights import Rank
+from apps.moderation.services import sanctions
 from apps.moderation.services.steps import clean_prose, log, take_turn
 from apps.moderation.targets import Target
 
-PROFILE_FIELDS: Final = ("username", "display_name", "bio", "link", "avatar", "banner")
+PROFILE_FIELDS: Final = {
+    "username": gettext_lazy("username"),
+    "display_name": gettext_lazy("name"),
+    "bio": gettext_lazy("bio"),
+    "link": gettext_lazy("link"),
+    "avatar": gettext_lazy("avatar"),
+    "banner": gettext_lazy("banner"),
+}
 
 
 @transaction.atomic
@@ -37,8 +46,10 @@ def edit_profile(
     username: str | None = None,
     clear_avatar: bool = False,
     clear_banner: bool = False,
+    warn: bool = True,
     **changes: Unpack[ProfileChanges],
 ) -> None:
+    """`warn` tells the member and lets them appeal. An edit that they asked for needs neither."""
     take_turn(member_id)
     rights.require(actor.id, over=member_id)
     reason = clean_prose(reason)
@@ -52,10 +63,16 @@ def edit_profile(
     if clear_banner:
         accounts.clear_picture(user_id=member_id, kind="banner")
     # The log can never be erased, so it names the fields and holds nothing that they said.
-    changed = ", ".join(name for name, value in profile.get().items() if value != before[name])
+    changed = ", ".join(
+        str(PROFILE_FIELDS[name]) for name, value in profile.get().items() if value != before[name]
+    )
     if not changed:
         raise Conflict(_("Nothing was changed."))
-    log(actor.id, Deed.EDIT_PROFILE, Target.account(member_id), reason=reason, detail=changed)
+    target = Target.account(member_id)
+    log(actor.id, Deed.EDIT_PROFILE, target, reason=reason, detail=changed)
+    if warn:
+        told = _("Your profile was edited (%(fields)s).") % {"fields": changed}
+        sanctions.record(actor.id, target, Measure.WARNING, f"{told} {reason}")
 
 
 @transaction.atomic
@@ -65,6 +82,8 @@ def set_active(*, actor: Viewer, member_id: int, active: bool, reason: str) -> N
     rights.require(actor.id, Rank.ADMINISTRATOR, over=member_id)
     rights.refuse_lockout(actor.id, member_id)
     reason = clean_prose(reason)
+    if Applicant.objects.filter(user_id=member_id).exists():
+        raise Conflict(_("This is an applicant. Decide on them under Sign-ups."))
     if User.objects.filter(id=member_id, is_active=active, may_return=False).exists():
         raise Conflict(_("That has already been done."))
     accounts.set_active(user_id=member_id, active=active)

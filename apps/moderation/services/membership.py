@@ -1,6 +1,7 @@
 """The site's settings, and who gets in."""
 
 from datetime import timedelta
+from itertools import starmap
 from typing import Unpack
 
 from django.db import transaction
@@ -8,6 +9,7 @@ from django.db import transaction
 from apps.accounts import services as accounts
 from apps.accounts.models import Invitation
 from apps.accounts.viewers import Viewer
+from apps.core.models import Site
 from apps.core.site import SiteChanges, update_site
 from apps.moderation import rights
 from apps.moderation.models import Deed
@@ -20,11 +22,12 @@ from apps.moderation.targets import Target
 def change_site(*, actor: Viewer, **changes: Unpack[SiteChanges]) -> None:
     rights.require(actor.id, Rank.ADMINISTRATOR)
     if changed := update_site(**changes):
-        detail = ", ".join(
-            name if name in ("description", "rules") else f"{name}: {value}"
-            for name, value in changed.items()
-        )
-        log(actor.id, Deed.CHANGE_SITE, detail=detail)
+        log(actor.id, Deed.CHANGE_SITE, detail=", ".join(starmap(_describe, changed.items())))
+
+
+def _describe(setting: str, value: object) -> str:
+    label = str(Site._meta.get_field(setting).verbose_name)
+    return label if setting in ("description", "rules") else f"{label}: {value}"
 
 
 @transaction.atomic

@@ -1,13 +1,15 @@
 """The small pieces that the admin's lists and pages share."""
 
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Final
 
 from django import template
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.text import Truncator
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
@@ -18,15 +20,21 @@ from apps.moderation.desk import latest_tweets
 from apps.moderation.models import Appeal, Case, Kind, Measure, Outcome, Sanction, Verdict
 from apps.tweets.models import Post
 
+EXCERPT_LENGTH: Final = 200
+
 register = template.Library()
-
-
 register.filter(latest_tweets)
 
 
 @register.filter
 def desk_url(row: Any) -> str:
     return reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
+
+
+def excerpt_link(row: Any, text: str, state: str) -> SafeString:
+    words = Truncator(text).chars(EXCERPT_LENGTH) or _("(no text)")
+    link = '<a class="excerpt" href="{}" dir="auto">{}</a> {}'
+    return format_html(link, desk_url(row), words, state)
 
 
 @register.filter
@@ -61,8 +69,13 @@ def ago(moment: datetime) -> SafeString:
         words = _("just now")
     else:
         words = _("%(time)s ago") % {"time": timesince(moment, depth=1)}
-    exact = f"{moment:%Y-%m-%d %H:%M} UTC"
-    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact, words)
+    time = '<time datetime="{}" title="{}">{}</time>'
+    return format_html(time, moment.isoformat(), exact(moment), words)
+
+
+@register.filter
+def exact(moment: datetime) -> str:
+    return date_format(moment, "j M Y, H:i e")
 
 
 @register.filter
@@ -75,6 +88,16 @@ def pills(*states: tuple[str, Any]) -> SafeString:
     return format_html_join(" ", '<span class="pill {}">{}</span>', states)
 
 
+def _why_inactive(member: User) -> tuple[str, str]:
+    if member.erased_at:
+        return "plain", _("Erased")
+    if member.may_return:
+        return "plain", _("Leaving")
+    if hasattr(member, "applicant"):
+        return "warn", _("Applicant")
+    return "bad", _("Deactivated")
+
+
 def _states(row: Any) -> list[tuple[Any, str, Any]]:
     now = timezone.now()
     match row:
@@ -82,8 +105,7 @@ def _states(row: Any) -> list[tuple[Any, str, Any]]:
             return [
                 (row.is_superuser, "info", _("Administrator")),
                 (row.is_staff and not row.is_superuser, "info", _("Moderator")),
-                (not row.is_active and not row.may_return, "bad", _("Deactivated")),
-                (row.may_return, "plain", _("Leaving")),
+                *([] if row.is_active else [(True, *_why_inactive(row))]),
                 ((row.suspended_until or now) > now, "bad", _("Suspended")),
                 ((row.read_only_until or now) > now, "warn", _("Read-only")),
                 (row.protected, "plain", _("Protected")),
