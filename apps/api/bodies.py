@@ -1,16 +1,18 @@
 """A request's body, as a typed struct. Only types are checked here: the rules are the services'."""
 
 from functools import cache
-from typing import Annotated, Any, TypeVar, get_origin
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import msgspec
 from django.core.files.uploadedfile import UploadedFile
+from django.db.models.enums import ChoicesType
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 from msgspec.structs import FieldInfo
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
+from apps.api.inputs import one_of
 from apps.core.errors import Invalid
 from apps.core.ids import ID_CEILING
 
@@ -61,7 +63,10 @@ def _read_field(data: Any, field: FieldInfo) -> Any:
         if isinstance(value, UploadedFile):
             return value
         raise Invalid(field.name, _("Send a file, as multipart/form-data."))
+    for shape in (field.type, *get_args(field.type)):
+        if isinstance(shape, ChoicesType):  # msgspec's refusal would not list the choices.
+            return shape(one_of(field.name, value, shape.values))
     try:
         return msgspec.convert(value, field.type, strict=not is_form)
-    except (msgspec.ValidationError, UnicodeEncodeError) as error:
+    except msgspec.ValidationError as error:
         raise Invalid(field.name, f"{error}.") from None

@@ -2,20 +2,15 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import Annotated, Final
+from typing import Final
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from msgspec import Meta
 
 from apps.accounts.selectors import member_id, renamed_to
 from apps.core.errors import Invalid, NotFound
-from apps.tweets.models import CommentPolicy
 
 MAX_MUTE_SECONDS: Final = 10 * 365 * 24 * 3600
-
-# Not the enum itself, since the service's refusal lists the choices and msgspec's does not.
-Policy = Annotated[str, Meta(extra_json_schema={"enum": CommentPolicy.values})]
 
 
 def one_of(field: str, value: str, choices: Collection[str]) -> str:

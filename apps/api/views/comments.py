@@ -5,11 +5,12 @@ from rest_framework.request import Request
 from apps.api.bodies import Body, Id, read_body
 from apps.api.endpoint import Endpoint
 from apps.api.errors import missing_as_gone
-from apps.api.inputs import Policy, profile_id
+from apps.api.inputs import profile_id
 from apps.api.schema import IDEMPOTENCY_KEY
 from apps.comments import selectors, services
 from apps.comments.cards import CommentCard, ThreadRules
 from apps.core.paging import Page
+from apps.tweets.models import CommentPolicy
 from apps.tweets.selectors import get_original
 
 
@@ -19,7 +20,7 @@ class NewComment(Body):
 
 
 class RuleChanges(Body):
-    comment_policy: Policy | UnsetType = UNSET
+    comment_policy: CommentPolicy | UnsetType = UNSET
     locked: bool | UnsetType = UNSET
 
 

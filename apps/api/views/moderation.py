@@ -1,9 +1,6 @@
 """A member's side of moderation: their reports, and what was decided about them."""
 
-from typing import Annotated
-
 from drf_spectacular.utils import extend_schema
-from msgspec import Meta
 from rest_framework.request import Request
 
 from apps.accounts.selectors import member_id
@@ -17,7 +14,7 @@ from apps.moderation.models import Category
 
 
 class NewReport(Body):
-    category: Annotated[str, Meta(extra_json_schema={"enum": Category.values})]
+    category: Category
     tweet_id: Id | None = None
     comment_id: Id | None = None
     username: str | None = None

@@ -1,23 +1,10 @@
-from django.utils.translation import gettext as _
+"""Somebody else's app has no business with a member's addresses and browsers."""
+
 from rest_framework.request import Request
 
 from apps.accounts import services
-from apps.accounts.selectors import personal_tokens
 from apps.accounts.sign_ins import SignIn, sign_ins
-from apps.accounts.viewers import digest
-from apps.api.access import bearer_token
-from apps.api.endpoint import Endpoint
-from apps.core.errors import Forbidden
-
-
-class Private(Endpoint):
-    """Somebody else's app has no business with a member's addresses and browsers."""
-
-    def check_permissions(self, request: Request) -> None:
-        super().check_permissions(request)
-        own = personal_tokens(viewer=self.viewer)
-        if not own.filter(token_checksum=digest(bearer_token(request))).exists():
-            raise Forbidden(_("This takes a token that you made yourself, in your settings."))
+from apps.api.private import Private
 
 
 class SignIns(Private):

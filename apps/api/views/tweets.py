@@ -4,7 +4,6 @@ from rest_framework.request import Request
 from apps.api.bodies import Body, Id, read_body
 from apps.api.endpoint import Endpoint
 from apps.api.errors import missing_as_gone
-from apps.api.inputs import Policy
 from apps.api.schema import IDEMPOTENCY_KEY
 from apps.core.paging import Page
 from apps.follows.cards import UserCard
@@ -17,7 +16,7 @@ class NewTweet(Body):
     text: str = ""
     quote_id: Id | None = None
     image_ids: list[Id] = []
-    comment_policy: Policy = CommentPolicy.EVERYONE.value
+    comment_policy: CommentPolicy = CommentPolicy.EVERYONE
 
 
 class Tweets(Endpoint):

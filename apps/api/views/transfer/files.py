@@ -6,8 +6,8 @@ from typing import Any
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from apps.api.private import Private
 from apps.api.schema import Json, StructSchema
-from apps.api.views.sign_ins import Private
 from apps.transfer.downloads import Download
 
 

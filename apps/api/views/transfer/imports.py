@@ -3,8 +3,8 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 
 from apps.api.bodies import Body, Id, Upload, read_body
+from apps.api.private import Private
 from apps.api.schema import ID
-from apps.api.views.sign_ins import Private
 from apps.core.paging import Page, parse_number
 from apps.transfer import selectors, services
 from apps.transfer.cards import ImportCard

@@ -2,7 +2,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from apps.api.bodies import Body, read_body
-from apps.api.views.sign_ins import Private
+from apps.api.private import Private
 from apps.api.views.transfer.files import FileEndpoint
 from apps.transfer import downloads, selectors, services
 from apps.transfer.cards import ExportCard

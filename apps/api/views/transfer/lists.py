@@ -3,7 +3,7 @@ from rest_framework.request import Request
 
 from apps.api.bodies import Body, Upload, read_body
 from apps.api.inputs import one_of
-from apps.api.views.sign_ins import Private
+from apps.api.private import Private
 from apps.api.views.transfer.files import FileEndpoint
 from apps.transfer import downloads, selectors, services
 from apps.transfer.cards import ListPreview, PendingListCard
