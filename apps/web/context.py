@@ -1,5 +1,6 @@
 """What views and templates ask of a request."""
 
+import re
 from typing import Any, Final, cast
 
 from django.contrib.messages import get_messages
@@ -42,6 +43,12 @@ def is_htmx(request: HttpRequest) -> bool:
     return "HTTP_HX_REQUEST" in request.META
 
 
+def shown_path(request: HttpRequest) -> str:
+    """The path of the page from which htmx asks."""
+    address = request.headers.get("HX-Current-URL", "")
+    return re.sub(r"^https?://[^/]*|[?#].*", "", address)
+
+
 def next_url(request: HttpRequest, default: str = "/") -> str:
     """Where the form or link says to go afterwards, provided that it is a path on this site."""
     url = request.POST.get("next") or request.GET.get("next") or ""
@@ -56,13 +63,18 @@ def csrf_field(request: HttpRequest) -> Markup:
     return cast("Markup", vars(request)["csrf_field"])
 
 
+def unread_badge(viewer: Viewer) -> int | str:
+    unread = unread_count(viewer=viewer)
+    return f"{unread}+" if unread >= MOST_UNREAD_COUNTED else unread
+
+
 def page_context(request: HttpRequest) -> dict[str, Any]:
     """What the layout needs."""
     viewer = viewer_of(request)
-    unread, waiting = unread_count(viewer=viewer), work_waiting(viewer)
+    waiting = work_waiting(viewer)
     return {
         "viewer": viewer,
-        "unread": f"{unread}+" if unread >= MOST_UNREAD_COUNTED else unread,
+        "unread": unread_badge(viewer),
         "waiting": f"{MOST_COUNTED - 1}+" if waiting >= MOST_COUNTED else waiting,
         "messages": get_messages(request),
     }

@@ -1,16 +1,20 @@
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Final
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
 
 from apps.web.context import is_htmx, next_url, viewer_of
 from apps.web.errors import error_response
 
 View = Callable[..., HttpResponse]
+
+# For a page with a form, which posts to the page's own address.
+require_safe_or_post: Final = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def sign_in_required(view: View) -> View:

@@ -29,7 +29,6 @@ class Draft(Struct):
     about_id: int | None  # The tweet that it quotes, or the comment that it answers.
     images: list[Attachment]
     comment_policy: str
-    error: str = ""
 
     @classmethod
     def read(cls, request: HttpRequest, *, about: str) -> Self:

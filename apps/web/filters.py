@@ -61,6 +61,6 @@ def compact(number: int) -> str:
     return f"{tenths / 10:g}{letter}" if tenths < 100 else f"{tenths // 10}{letter}"
 
 
-def with_cursor(request: HttpRequest, cursor: str) -> str:
+def with_cursor(request: HttpRequest, cursor: str, **carried: object) -> str:
     """This page's address, further down its list."""
-    return f"?{urlencode({**request.GET.dict(), 'cursor': cursor})}"
+    return f"?{urlencode({**request.GET.dict(), **carried, 'cursor': cursor})}"

@@ -9,8 +9,9 @@ from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django_stubs_ext import StrOrPromise
 
-from apps.core.errors import DomainError, Invalid, NotFound
+from apps.core.errors import DomainError, Invalid, NotFound, RateLimited
 from apps.web.context import is_htmx
 
 
@@ -36,7 +37,27 @@ def render_form(
     return render(request, template, {"form": form, **context}, status=status)
 
 
-def done(request: HttpRequest, message: str, then: str) -> HttpResponse:
+def render_refusal(
+    request: HttpRequest, template: str, error: DomainError, **context: Any
+) -> HttpResponse:
+    """The page again, with the error as `refusal`. A script gets the one sentence instead."""
+    if is_htmx(request):
+        raise error
+    response = render(request, template, {"refusal": error.message, **context}, status=error.status)
+    if isinstance(error, RateLimited):
+        response["Retry-After"] = error.retry_after
+    return response
+
+
+def leave(request: HttpRequest, message: StrOrPromise, then: str) -> HttpResponse:
+    """Say so on the page at `then`, even from a dialog: the page under it is gone."""
+    messages.success(request, message)
+    if is_htmx(request):
+        return HttpResponse(headers={"HX-Redirect": then})
+    return HttpResponseRedirect(then)
+
+
+def done(request: HttpRequest, message: StrOrPromise, then: str) -> HttpResponse:
     """Say so on the next page: the one at `then`, or under a dialog the same one, drawn anew."""
     messages.success(request, message)
     if is_htmx(request):

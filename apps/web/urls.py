@@ -1,8 +1,8 @@
 from apps.web.views import (
     accounts,
-    bitmaps,
     composing,
     discovery,
+    drawings,
     feeds,
     media,
     membership,
@@ -28,7 +28,7 @@ urlpatterns = [
     *timelines.urlpatterns,
     *profiles.urlpatterns,
     *threads.urlpatterns,
-    *site.urlpatterns,
+    *drawings.urlpatterns,
     *media.urlpatterns,
     *reactions.urlpatterns,
     *composing.urlpatterns,
@@ -43,8 +43,8 @@ urlpatterns = [
     *thread_rules.urlpatterns,
     *reports.urlpatterns,
     *security.urlpatterns,
+    *site.urlpatterns,
     *membership.urlpatterns,
     *oauth.urlpatterns,
-    *bitmaps.urlpatterns,
     *accounts.urlpatterns,
 ]

@@ -10,7 +10,7 @@ const changes = () => (session.get("changes") ?? []).filter(({ by }) => by === v
 export const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
 
 // Whatever happened before this is in the page already, or has been undone elsewhere.
-if (!cameBack) history.replaceState({ drawnAt: Date.now() }, "");
+if (!cameBack) history.replaceState({ ...history.state, drawnAt: Date.now() }, "");
 const drawnAt = history.state?.drawnAt ?? 0;
 
 /** Calls `handler()` when Back or Forward brings this page up, from memory or from the cache. */

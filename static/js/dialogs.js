@@ -1,5 +1,6 @@
 // A link with `data-dialog` shows the `#panel` of the page that it leads to, over this one.
 
+import { openModal } from "./back.js";
 import { on, onPlainClick, viewerId } from "./dom.js";
 import { htmx, report, request, toast } from "./requests.js";
 
@@ -36,7 +37,7 @@ function show(panel, link) {
   body.replaceChildren(panel);
   htmx.process(panel);
   dialog.classList.toggle("anchored", Boolean(anchor));
-  if (!dialog.open) dialog.showModal();
+  openModal(dialog);
   if (anchor) {
     const below = anchor.bottom + dialog.offsetHeight + MARGIN < innerHeight;
     dialog.style.setProperty("--x", `${Math.max(MARGIN, anchor.right - dialog.offsetWidth)}px`);

@@ -23,6 +23,7 @@ export function toast(...content) {
 
 /** Shows a failure in the form that `element` is part of, or else in a toast. */
 export function report(element, { message, status }) {
+  if (element.matches("[data-quiet]")) return;
   const content = [message];
   if (status === 401) {
     const href = `/accounts/login/?next=${encodeURIComponent(location.pathname + location.search)}`;

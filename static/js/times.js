@@ -18,6 +18,7 @@ const [minutes, hours] = [units("minute"), units("hour")];
 const day = dates({ month: "short", day: "numeric" });
 const dayAndYear = dates({ dateStyle: "medium" });
 const full = dates({ dateStyle: "medium", timeStyle: "short" });
+const FORMATS = { moment: full, day: dayAndYear };
 
 function short(moment) {
   const age = Date.now() - moment;
@@ -30,7 +31,7 @@ function short(moment) {
 function update(time) {
   const moment = new Date(time.dateTime);
   time.title = full.format(moment);
-  const text = "full" in time.dataset ? time.title : short(moment);
+  const text = FORMATS[time.dataset.format]?.format(moment) ?? short(moment);
   if (time.textContent !== text) time.textContent = text;
 }
 

@@ -1,5 +1,6 @@
 // Shows a tweet's images at full size, one at a time.
 
+import { openModal } from "./back.js";
 import { onPlainClick } from "./dom.js";
 
 const SWIPE_PIXELS = 50;
@@ -24,7 +25,7 @@ onPlainClick(".gallery a", (link, event) => {
   index = links.indexOf(link);
   for (const button of viewer.querySelectorAll("[data-step]")) button.hidden = links.length < 2;
   step(0);
-  viewer.showModal();
+  openModal(viewer);
 });
 
 viewer.addEventListener("click", ({ target }) => {

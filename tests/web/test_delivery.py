@@ -37,6 +37,11 @@ def test_values_are_escaped_as_jinja_would(value):
     assert engines["jinja2"].from_string("{{ v }}").render({"v": value}) == escape(value)
 
 
+def test_jinja_still_calls_the_private_hook_for_escaping():
+    source = engines["jinja2"].env.compile("{{ v }}", raw=True)
+    assert "yield environment.escape_output(" in source
+
+
 def test_constant_text_is_translated_on_compiling():
     with translation.override("de"):
         template = engines["jinja2"].from_string('{{ _("Yes") }} {{ _("%(n)d%%", n=5) }}')

@@ -15,15 +15,19 @@ from tests.factories import PASSWORD
 from tests.helpers import run_jobs
 
 DEE = {"username": "dee", "email": "dee@example.org", "password1": PASSWORD}
+WITH_MAIL = {
+    "EMAIL_URL": "memorymail://",
+    "EMAIL_BACKEND": "apps.core.mail.OutboxBackend",
+    "OUTBOX_EMAIL_BACKEND": "django.core.mail.backends.locmem.EmailBackend",
+    "ACCOUNT_EMAIL_VERIFICATION": "mandatory",
+    "ACCOUNT_SIGNUP_FIELDS": ["username*", "email*", "password1*"],
+}
 
 
 @pytest.fixture
 def with_mail(settings):
-    settings.EMAIL_URL = "memorymail://"
-    settings.EMAIL_BACKEND = "apps.core.mail.OutboxBackend"
-    settings.OUTBOX_EMAIL_BACKEND = "django.core.mail.backends.locmem.EmailBackend"
-    settings.ACCOUNT_EMAIL_VERIFICATION = "mandatory"
-    settings.ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
+    for name, value in WITH_MAIL.items():
+        setattr(settings, name, value)
 
 
 def link_in(body):

@@ -9,7 +9,7 @@ from apps.accounts.services import create_token
 from tests.factories import PASSWORD, member
 from tests.media import picture
 
-PAGES = ["", "username/", "password/", "email/", "tokens/"]
+PAGES = ["profile/", "username/", "password/", "email/", "tokens/"]
 TEXTS = {"display_name": "Ana <b>", "bio": "Counts herons.", "link": "example.org"}
 
 
@@ -33,17 +33,19 @@ def test_settings_are_for_members(browse, ana, page):
 
 def test_a_profile_is_saved_and_its_pictures_removed(browse, ana):
     client = browse(ana)
-    page = client.post("/settings/", TEXTS | {"avatar": upload(), "banner": upload()}, follow=True)
+    page = client.post(
+        "/settings/profile/", TEXTS | {"avatar": upload(), "banner": upload()}, follow=True
+    )
     assert 'value="Ana &lt;b&gt;"' in page.text
     user = User.objects.get()
     assert (user.bio, user.link) == ("Counts herons.", "https://example.org")
     assert f"/media/{user.avatar}" in page.text
-    client.post("/settings/", TEXTS | {"remove_avatar": "on"})
+    client.post("/settings/profile/", TEXTS | {"remove_avatar": "on"})
     assert User.objects.values_list("avatar", "banner").get() == ("", user.banner)
 
 
 def test_a_refused_image_costs_no_text(browse, ana):
-    page = browse(ana).post("/settings/", TEXTS | {"avatar": upload(b"not an image")})
+    page = browse(ana).post("/settings/profile/", TEXTS | {"avatar": upload(b"not an image")})
     assert page.status_code == 400
     assert 'id="id_avatar_error"' in page.text
     assert "Counts herons." in page.text
@@ -52,7 +54,7 @@ def test_a_refused_image_costs_no_text(browse, ana):
 
 @pytest.mark.parametrize("bio", ["x" * 161, "a\0b"])
 def test_refused_text_costs_no_image(browse, ana, bio):
-    page = browse(ana).post("/settings/", TEXTS | {"bio": bio, "avatar": upload()})
+    page = browse(ana).post("/settings/profile/", TEXTS | {"bio": bio, "avatar": upload()})
     assert 'id="id_bio_error"' in page.text
     assert bio in page.text
     assert User.objects.get().avatar

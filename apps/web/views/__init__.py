@@ -1,3 +1,5 @@
 """One module a feature, each with its own `urlpatterns`."""
 
-from apps.web import converters  # noqa: F401  Registered before any module's paths use them.
+# Both register a converter, which must come before any path that uses it.
+from apps.core import converters  # noqa: F401
+from apps.web import handles  # noqa: F401

@@ -16,7 +16,7 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from apps.accounts.joining import way_in
 from apps.accounts.links import setup_token_is_valid
@@ -26,6 +26,7 @@ from apps.accounts.usernames import USERNAME
 from apps.core.errors import NotFound
 from apps.core.models import SignUps
 from apps.web import account_forms as forms
+from apps.web.decorators import require_safe_or_post
 from apps.web.submitting import KeepsTyping, Refuses, refusals_on, render_form
 
 # A second sign-up this soon, with the same name and password, is the first one sent twice.
@@ -94,7 +95,7 @@ def mail_sent(request: HttpRequest, template: str) -> HttpResponse:
 
 @never_cache
 @sensitive_post_parameters()
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def setup(request: HttpRequest, token: str) -> Any:
     """The first-run page, which makes the administrator."""
     if not setup_token_is_valid(token):

@@ -7,25 +7,26 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import path
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from apps.comments.selectors import comments_by_id, get_comment, thread_rules
 from apps.comments.services import post_comment
-from apps.core.errors import Conflict, DomainError, Invalid, NotFound, RateLimited
+from apps.core.errors import Conflict, DomainError, Invalid, NotFound
 from apps.search.selectors import complete_people, complete_tags
 from apps.tweets.selectors import get_original, get_tweet, tweets_by_id
 from apps.tweets.services import post_tweet, upload_image
 from apps.web.context import is_htmx, viewer_of
-from apps.web.decorators import sign_in_required
+from apps.web.decorators import require_safe_or_post, sign_in_required
 from apps.web.drafts import Draft
 from apps.web.jinja import render_macro
+from apps.web.submitting import render_refusal
 
 _COMPOSER: Final = "macros/composer.html"
 _CHANGES: Final = "macros/changes.html"
 
 
 @sign_in_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def compose(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     draft = Draft.read(request, about="quote_id")
@@ -69,7 +70,7 @@ def _post_tweet(request: HttpRequest, draft: Draft) -> HttpResponse:
 
 
 @sign_in_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def comment(request: HttpRequest, tweet_id: int) -> HttpResponse:
     viewer = viewer_of(request)
     draft = Draft.read(request, about="parent_id")
@@ -114,12 +115,9 @@ def _post_comment(request: HttpRequest, tweet_id: int, draft: Draft) -> HttpResp
 def _form(
     request: HttpRequest, template: str, draft: Draft, refusal: DomainError | None, **context: Any
 ) -> HttpResponse:
-    draft.error = refusal.message if refusal else ""
-    status = refusal.status if refusal else 200
-    response = render(request, template, {"draft": draft, **context}, status=status)
-    if isinstance(refusal, RateLimited):
-        response["Retry-After"] = refusal.retry_after
-    return response
+    if refusal:
+        return render_refusal(request, template, refusal, draft=draft, **context)
+    return render(request, template, {"draft": draft, **context})
 
 
 @sign_in_required
@@ -145,7 +143,7 @@ def complete(request: HttpRequest) -> HttpResponse:
 
 urlpatterns = [
     path("compose", compose, name="compose"),
-    path("tweets/<row:tweet_id>/comment", comment, name="comment"),
+    path("tweets/<id:tweet_id>/comment", comment, name="comment"),
     path("images", upload, name="upload"),
     path("complete", complete, name="complete"),
 ]

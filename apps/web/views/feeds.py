@@ -13,15 +13,16 @@ from django.utils.text import Truncator
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import conditional_page, require_safe
 
-from apps.accounts.selectors import member_ids, renamed_to
 from apps.accounts.viewers import Viewer
 from apps.core.errors import NotFound
+from apps.core.origins import origin_of
 from apps.core.paging import PageRequest
 from apps.follows.selectors import get_user
 from apps.search.selectors import tag_timeline
 from apps.tweets.cards import TweetCard
 from apps.tweets.selectors import user_timeline
 from apps.web.context import site_name
+from apps.web.handles import linked_member_id
 from apps.web.jinja import render_macro
 
 ENTRIES: Final = PageRequest(limit=40)
@@ -38,10 +39,7 @@ _NOT_IN_XML: Final = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 @conditional_page
 def member(request: HttpRequest, username: str) -> HttpResponse:
     viewer = _visitor(request)
-    user_id = member_ids([username]).get(username.lower()) or renamed_to(username)
-    if user_id is None:
-        raise NotFound
-    user = get_user(viewer=viewer, user_id=user_id)
+    user = get_user(viewer=viewer, user_id=linked_member_id(username))
     if not user.readable:
         raise NotFound
     if user.username.lower() != username.lower():
@@ -62,7 +60,7 @@ def tag(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def _visitor(request: HttpRequest) -> Viewer:
-    return Viewer(origin=settings.ROOST_URL or f"{request.scheme}://{request.get_host()}")
+    return Viewer(origin=origin_of(request))
 
 
 def _feed(title: str, link: str, tweets: list[TweetCard], subtitle: str = "") -> HttpResponse:

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from apps.core.paging import PageRequest, parse_number
 from apps.notifications import selectors, services
-from apps.web.context import is_htmx, page_context, viewer_of
+from apps.web.context import is_htmx, unread_badge, viewer_of
 from apps.web.decorators import sign_in_required
 from apps.web.jinja import render_macro
 
@@ -22,10 +22,8 @@ def notifications(request: HttpRequest) -> HttpResponse:
         for card in page.results:
             card.unread = card.id > read_id
     else:
-        query = request.GET.copy()
-        query["read"] = str(selectors.read_up_to(viewer=viewer))
-        request.GET = query  # type: ignore[assignment]
-    return render(request, "notifications/list.html", {"page": page})
+        read_id = selectors.read_up_to(viewer=viewer)
+    return render(request, "notifications/list.html", {"page": page, "read_id": read_id})
 
 
 @sign_in_required
@@ -36,7 +34,7 @@ def read(request: HttpRequest) -> HttpResponse:
     services.mark_read(actor=viewer_of(request), up_to_id=up_to_id)
     if not is_htmx(request):
         return redirect("notifications")
-    unread = page_context(request)["unread"]
+    unread = unread_badge(viewer_of(request))
     return HttpResponse(render_macro("notifications/parts.html", "badge", unread))
 
 

@@ -8,27 +8,27 @@ from urllib.parse import urlencode, urlsplit
 from allauth.account import app_settings
 from allauth.account.internal.flows.login import get_authentication_records
 from csp.decorators import csp_replace
-from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import path
+from django.shortcuts import render
+from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from apps.accounts.models import User
 from apps.accounts.oauth import scopes, selectors, services
 from apps.accounts.oauth.cards import Consent
 from apps.accounts.oauth.validator import OAuthRefusal
 from apps.web.context import viewer_of
-from apps.web.decorators import sign_in_required
+from apps.web.decorators import require_safe_or_post, sign_in_required
+from apps.web.submitting import done
 
 
 @never_cache
 # Browsers hold every redirect after a form to this directive, those on the app's own site too.
 @csp_replace({"form-action": None})
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def authorize(request: HttpRequest) -> HttpResponse:
     try:
         consent = selectors.consent(request.GET.dict())
@@ -95,13 +95,12 @@ def connected_apps(request: HttpRequest) -> HttpResponse:
 @require_POST
 def disconnect(request: HttpRequest, app_id: int) -> HttpResponse:
     services.disconnect(actor=viewer_of(request), app_id=app_id)
-    messages.success(request, _("The app can no longer use your account."))
-    return redirect("settings_apps")
+    return done(request, _("The app can no longer use your account."), reverse("settings_apps"))
 
 
 urlpatterns = [
     path("oauth/authorize", authorize, name="authorize"),
     path("oauth/authorize/", authorize),
     path("settings/apps/", connected_apps, name="settings_apps"),
-    path("settings/apps/<row:app_id>/revoke/", disconnect, name="disconnect_app"),
+    path("settings/apps/<id:app_id>/revoke/", disconnect, name="disconnect_app"),
 ]

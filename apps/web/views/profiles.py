@@ -1,30 +1,24 @@
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, Final
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from apps.accounts.selectors import member_ids, renamed_to
 from apps.comments.selectors import user_comments
-from apps.core.errors import NotFound
-from apps.core.paging import PageRequest, parse_number
-from apps.follows.cards import UserCard
+from apps.core.paging import PageRequest
 from apps.follows.selectors import followers, following, get_user
 from apps.tweets.selectors import pinned_tweet, user_timeline
 from apps.web.context import viewer_of
-
-
-def _media(**arguments: Any) -> Any:
-    return user_timeline(only_media=True, **arguments)
-
+from apps.web.handles import linked_member_id
 
 # Each tab's list, and the template that draws it.
-_TABS: dict[str, tuple[Callable[..., Any], str]] = {
+_TABS: Final[dict[str, tuple[Callable[..., Any], str]]] = {
     "": (user_timeline, "profiles/profile.html"),
     "/comments": (user_comments, "profiles/profile.html"),
-    "/media": (_media, "profiles/profile.html"),
+    "/media": (partial(user_timeline, only_media=True), "profiles/profile.html"),
     "/followers": (followers, "profiles/people.html"),
     "/following": (following, "profiles/people.html"),
 }
@@ -33,7 +27,7 @@ _TABS: dict[str, tuple[Callable[..., Any], str]] = {
 @require_safe
 def profile(request: HttpRequest, username: str, tab: str) -> HttpResponse:
     viewer = viewer_of(request)
-    user = _member(request, username)
+    user = get_user(viewer=viewer, user_id=linked_member_id(username, request.GET.get("u")))
     if user.username.lower() != username.lower() or "u" in request.GET:
         return HttpResponseRedirect(user.url + tab)
     selector, template = _TABS[tab]
@@ -42,17 +36,6 @@ def profile(request: HttpRequest, username: str, tab: str) -> HttpResponse:
     shows_pin = not tab and not wanted.cursor
     pinned = pinned_tweet(viewer=viewer, user_id=user.id) if shows_pin else None
     return render(request, template, {"user": user, "tab": tab, "page": page, "pinned": pinned})
-
-
-def _member(request: HttpRequest, username: str) -> UserCard:
-    """A mention's link names its member by id, since the handle may have changed hands."""
-    if "u" in request.GET:
-        user_id: int | None = parse_number("u", request.GET["u"])
-    else:
-        user_id = member_ids([username]).get(username.lower()) or renamed_to(username)
-    if user_id is None:
-        raise NotFound
-    return get_user(viewer=viewer_of(request), user_id=user_id)
 
 
 urlpatterns = [

@@ -19,11 +19,11 @@ from apps.web.jinja import render_macro
 Service = Callable[..., None]
 
 _TOGGLES: Final[dict[str, tuple[Service, Service]]] = {
-    "tweets/<row:tweet_id>/like": (tweets.like_tweet, tweets.unlike_tweet),
-    "tweets/<row:tweet_id>/retweet": (tweets.retweet, tweets.undo_retweet),
-    "tweets/<row:tweet_id>/bookmark": (tweets.bookmark_tweet, tweets.unbookmark_tweet),
-    "tweets/<row:tweet_id>/pin": (tweets.pin_tweet, tweets.unpin_tweet),
-    "comments/<row:comment_id>/like": (comments.like_comment, comments.unlike_comment),
+    "tweets/<id:tweet_id>/like": (tweets.like_tweet, tweets.unlike_tweet),
+    "tweets/<id:tweet_id>/retweet": (tweets.retweet, tweets.undo_retweet),
+    "tweets/<id:tweet_id>/bookmark": (tweets.bookmark_tweet, tweets.unbookmark_tweet),
+    "tweets/<id:tweet_id>/pin": (tweets.pin_tweet, tweets.unpin_tweet),
+    "comments/<id:comment_id>/like": (comments.like_comment, comments.unlike_comment),
 }
 
 
@@ -58,5 +58,5 @@ urlpatterns = [
         path(route, toggle, {"on": on, "off": off}, name=on.__name__)
         for route, (on, off) in _TOGGLES.items()
     ),
-    path("people/<row:user_id>/follow", follow, name="follow"),
+    path("people/<id:user_id>/follow", follow, name="follow"),
 ]

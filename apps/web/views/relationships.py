@@ -3,23 +3,22 @@
 from datetime import timedelta
 from typing import Final
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from apps.accounts.viewers import ANONYMOUS
 from apps.core.errors import Invalid
 from apps.follows import services
 from apps.follows.cards import UserCard
 from apps.follows.selectors import get_user
-from apps.web.context import is_htmx, next_url, viewer_of
-from apps.web.decorators import sign_in_required
+from apps.web.context import is_htmx, next_url, shown_path, viewer_of
+from apps.web.decorators import require_safe_or_post, sign_in_required
 from apps.web.jinja import render_macro
-from apps.web.submitting import done
+from apps.web.submitting import done, leave
 
 MUTE_TERMS: Final = {
     "hour": (_("For an hour"), timedelta(hours=1)),
@@ -37,7 +36,7 @@ def menu(request: HttpRequest, user_id: int) -> HttpResponse:
 
 
 @sign_in_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def block(request: HttpRequest, user_id: int) -> HttpResponse:
     viewer = viewer_of(request)
     if request.method != "POST":
@@ -47,16 +46,13 @@ def block(request: HttpRequest, user_id: int) -> HttpResponse:
     user = get_user(viewer=ANONYMOUS, user_id=user_id)  # The block hides them from the viewer.
     message = _("You blocked @%(name)s.") % {"name": user.username}
     blocks = reverse("settings_blocks")
-    if not is_htmx(request):
-        return done(request, message, blocks)
-    if not _is_on_page_of(request, user):
+    if is_htmx(request) and not _is_on_page_of(request, user):
         return _sweep("main", user, message, blocks)
-    messages.success(request, message)
-    return HttpResponse(headers={"HX-Redirect": blocks})
+    return leave(request, message, blocks)
 
 
 @sign_in_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def mute(request: HttpRequest, user_id: int) -> HttpResponse:
     viewer = viewer_of(request)
     user = get_user(viewer=viewer, user_id=user_id)
@@ -75,7 +71,7 @@ def mute(request: HttpRequest, user_id: int) -> HttpResponse:
 
 
 @sign_in_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def remove_follower(request: HttpRequest, user_id: int) -> HttpResponse:
     viewer = viewer_of(request)
     user = get_user(viewer=viewer, user_id=user_id)
@@ -100,12 +96,11 @@ def one_press(request: HttpRequest, user_id: int, deed: str) -> HttpResponse:
     """These name nobody in their answer, since the member may be hidden by now."""
     service, message = _ONE_PRESS[deed]
     service(actor=viewer_of(request), user_id=user_id)
-    return done(request, str(message), next_url(request))
+    return done(request, message, next_url(request))
 
 
 def _is_on_page_of(request: HttpRequest, user: UserCard) -> bool:
-    shown = request.headers.get("HX-Current-URL", "").partition("?")[0].partition("#")[0]
-    return f"{user.url}/".lower() in f"{shown}/".lower()
+    return f"{shown_path(request)}/".lower().startswith(f"{user.url}/".lower())
 
 
 def _sweep(within: str, user: UserCard, message: str, address: str) -> HttpResponse:
@@ -114,12 +109,12 @@ def _sweep(within: str, user: UserCard, message: str, address: str) -> HttpRespo
 
 
 urlpatterns = [
-    path("people/<row:user_id>/menu", menu, name="person_menu"),
-    path("people/<row:user_id>/block", block, name="block"),
-    path("people/<row:user_id>/mute", mute, name="mute"),
-    path("people/<row:user_id>/remove", remove_follower, name="remove_follower"),
+    path("people/<id:user_id>/menu", menu, name="person_menu"),
+    path("people/<id:user_id>/block", block, name="block"),
+    path("people/<id:user_id>/mute", mute, name="mute"),
+    path("people/<id:user_id>/remove", remove_follower, name="remove_follower"),
     *(
-        path(f"people/<row:user_id>/{deed}", one_press, {"deed": deed}, name=deed)
+        path(f"people/<id:user_id>/{deed}", one_press, {"deed": deed}, name=deed)
         for deed in _ONE_PRESS
     ),
 ]

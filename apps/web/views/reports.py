@@ -2,22 +2,21 @@
 
 from contextlib import suppress
 from typing import Final
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import Resolver404, path, resolve
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
-from apps.accounts.selectors import member_id, renamed_to
 from apps.accounts.usernames import USERNAME
 from apps.accounts.viewers import Viewer
 from apps.comments.cards import CommentCard
 from apps.comments.selectors import get_comment
 from apps.core.errors import Invalid, NotFound
-from apps.core.paging import PageRequest, parse_number
+from apps.core.paging import PageRequest
 from apps.moderation import selectors, services
 from apps.moderation.models import Category, Outcome
 from apps.moderation.notices import REPORTS_PATH
@@ -27,7 +26,8 @@ from apps.tweets.cards import TweetCard
 from apps.tweets.selectors import get_original
 from apps.web.account_forms import VERBATIM
 from apps.web.context import is_htmx, viewer_of
-from apps.web.decorators import sign_in_required
+from apps.web.decorators import require_safe_or_post, sign_in_required
+from apps.web.handles import linked_member_id
 from apps.web.jinja import render_macro
 from apps.web.submitting import done, refusals_on, render_form
 
@@ -52,7 +52,7 @@ class ReportForm(forms.Form):
 
 
 @sign_in_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def report(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     form = ReportForm(request.POST or None, initial={"about": request.GET.get("about")})
@@ -61,7 +61,7 @@ def report(request: HttpRequest) -> HttpResponse:
         with refusals_on(form):
             target = _target(request, typed["about"])
             services.report(actor=viewer, category=typed["category"], note=typed["note"], **target)
-            thanks = str(_("Thank you. You will hear what the moderators decide."))
+            thanks = _("Thank you. You will hear what the moderators decide.")
             if is_htmx(request):
                 toast = render_macro("macros/changes.html", "toast", thanks, REPORTS_PATH)
                 return HttpResponse(toast)
@@ -95,11 +95,8 @@ def _named_by(request: HttpRequest, about: str) -> dict[str, int]:
     for name in ("comment_id", "tweet_id"):
         if name in named:
             return {name: named[name]}
-    # A mention's link names its member by id, since the handle may have changed hands.
-    if ids := parse_qs(link.query).get("u"):
-        return {"user_id": parse_number("about", ids[0])}
-    username = named.get("username", "")
-    return {"user_id": renamed_to(username) or member_id(username)}
+    stated_id = dict(parse_qsl(link.query)).get("u")
+    return {"user_id": linked_member_id(named.get("username", ""), stated_id)}
 
 
 def _post(viewer: Viewer, target: dict[str, int]) -> TweetCard | CommentCard | None:

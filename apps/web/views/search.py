@@ -10,7 +10,8 @@ from apps.core.errors import Invalid, RateLimited
 from apps.core.paging import PageRequest
 from apps.search.limits import SEARCHES
 from apps.search.selectors import search_people, search_tweets
-from apps.web.context import is_htmx, viewer_of
+from apps.web.context import viewer_of
+from apps.web.submitting import render_refusal
 
 PEOPLE_ABOVE_TWEETS: Final = PageRequest(limit=3)
 
@@ -23,13 +24,7 @@ def search(request: HttpRequest) -> HttpResponse:
     try:
         found = _find(request, query, kind) if query else {}
     except (Invalid, RateLimited) as error:
-        if is_htmx(request):
-            raise
-        context["refusal"] = error.message
-        response = render(request, "search/search.html", context, status=error.status)
-        if isinstance(error, RateLimited):
-            response["Retry-After"] = error.retry_after
-        return response
+        return render_refusal(request, "search/search.html", error, **context)
     return render(request, "search/search.html", context | found)
 
 

@@ -8,10 +8,9 @@ from allauth.mfa.base import views as base
 from allauth.mfa.recovery_codes import views as recovery
 from allauth.mfa.totp import forms as totp_forms
 from allauth.mfa.totp import views as totp
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import path
+from django.shortcuts import render
+from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -21,7 +20,7 @@ from apps.accounts.sign_ins import sign_ins
 from apps.web.account_forms import VERBATIM, Plain
 from apps.web.context import viewer_of
 from apps.web.decorators import sign_in_required
-from apps.web.submitting import Refuses
+from apps.web.submitting import Refuses, done
 
 DIGITS: Final = VERBATIM | {"inputmode": "numeric", "autofocus": True}
 
@@ -71,16 +70,14 @@ def sign_in_list(request: HttpRequest) -> HttpResponse:
 @sign_in_required
 def end_sign_in(request: HttpRequest, id_: int) -> HttpResponse:
     services.end_sign_in(actor=viewer_of(request), id_=id_)
-    messages.success(request, _("That browser is signed out."))
-    return redirect("settings_sign_ins")
+    return done(request, _("That browser is signed out."), reverse("settings_sign_ins"))
 
 
 @require_POST
 @sign_in_required
 def end_other_sign_ins(request: HttpRequest) -> HttpResponse:
     services.end_other_sign_ins(actor=viewer_of(request), session_key=request.session.session_key)
-    messages.success(request, _("Every other browser is signed out."))
-    return redirect("settings_sign_ins")
+    return done(request, _("Every other browser is signed out."), reverse("settings_sign_ins"))
 
 
 urlpatterns = [
@@ -104,5 +101,5 @@ urlpatterns = [
     ),
     path("settings/sign-ins/", sign_in_list, name="settings_sign_ins"),
     path("settings/sign-ins/end/", end_other_sign_ins, name="end_other_sign_ins"),
-    path("settings/sign-ins/<row:id_>/end/", end_sign_in, name="end_sign_in"),
+    path("settings/sign-ins/<id:id_>/end/", end_sign_in, name="end_sign_in"),
 ]

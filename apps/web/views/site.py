@@ -1,6 +1,5 @@
-"""What belongs to the site as a whole: drawn images, the manifest, and the layout's own pages."""
+"""What belongs to the site as a whole: the manifest, the icon and the layout's own pages."""
 
-from collections.abc import Callable
 from typing import Final
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -11,17 +10,8 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from apps.core.site import get_site
-from apps.web import birds
-from apps.web.filters import DAY
 
 ICON_SIZES: Final = (192, 512)
-
-
-@require_safe
-@cache_control(public=True, max_age=365 * DAY, immutable=True)
-def drawing(request: HttpRequest, user_id: int, draw: Callable[[int], str]) -> HttpResponse:
-    """Any id has one, so this tells nobody who is a member."""
-    return HttpResponse(draw(user_id), "image/svg+xml")
 
 
 @require_safe
@@ -54,8 +44,6 @@ def page(request: HttpRequest, template: str) -> HttpResponse:
 
 
 urlpatterns = [
-    path("avatars/<row:user_id>.svg", drawing, {"draw": birds.avatar}, name="default_avatar"),
-    path("banners/<row:user_id>.svg", drawing, {"draw": birds.banner}, name="default_banner"),
     path("manifest.webmanifest", manifest, name="manifest"),
     path("favicon.ico", favicon),
     path("menu", page, {"template": "panels/site_menu.html"}, name="menu"),

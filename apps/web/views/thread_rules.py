@@ -4,18 +4,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from apps.comments import selectors, services
 from apps.core.paging import PageRequest
 from apps.tweets.selectors import get_original
 from apps.web.context import next_url, viewer_of
-from apps.web.decorators import sign_in_required
+from apps.web.decorators import require_safe_or_post, sign_in_required
 from apps.web.submitting import done
 
 
 @sign_in_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def rules(request: HttpRequest, tweet_id: int) -> HttpResponse:
     viewer = viewer_of(request)
     tweet = get_original(viewer=viewer, tweet_id=selectors.own_tweet_id(viewer, tweet_id))
@@ -53,7 +53,7 @@ def hide(request: HttpRequest, comment_id: int) -> HttpResponse:
 
 
 urlpatterns = [
-    path("tweets/<row:tweet_id>/rules", rules, name="thread_rules"),
-    path("tweets/<row:tweet_id>/hidden", hidden, name="hidden_comments"),
-    path("comments/<row:comment_id>/hide", hide, name="hide_comment"),
+    path("tweets/<id:tweet_id>/rules", rules, name="thread_rules"),
+    path("tweets/<id:tweet_id>/hidden", hidden, name="hidden_comments"),
+    path("comments/<id:comment_id>/hide", hide, name="hide_comment"),
 ]

@@ -75,12 +75,12 @@ def _moved(request: HttpRequest, address: str) -> HttpResponse:
 
 
 urlpatterns = [
-    path("@<handle:username>/<row:tweet_id>", thread, name="tweet"),
-    path("tweets/<row:tweet_id>", thread, name="tweet_by_id"),
-    path("comments/<row:comment_id>", permalink, name="permalink"),
-    path("comments/<row:comment_id>/replies", replies, name="replies"),
+    path("@<handle:username>/<id:tweet_id>", thread, name="tweet"),
+    path("tweets/<id:tweet_id>", thread, name="tweet_by_id"),
+    path("comments/<id:comment_id>", permalink, name="permalink"),
+    path("comments/<id:comment_id>/replies", replies, name="replies"),
     *(
-        path(f"tweets/<row:tweet_id>/{tab}", reactors, {"tab": tab, "selector": selector}, name=tab)
+        path(f"tweets/<id:tweet_id>/{tab}", reactors, {"tab": tab, "selector": selector}, name=tab)
         for tab, selector in (("likes", tweets.likers), ("retweets", tweets.retweeters))
     ),
 ]

@@ -1,3 +1,5 @@
+from typing import Final
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -7,12 +9,12 @@ from apps.core.paging import PageRequest, parse_number
 from apps.search.selectors import suggestions
 from apps.timelines.selectors import MOST_COUNTED, count_newer, home_timeline
 from apps.tweets import selectors
-from apps.web.context import page_context, viewer_of
+from apps.web.context import unread_badge, viewer_of
 from apps.web.decorators import sign_in_required
 from apps.web.jinja import render_macro
 
-LANDING_PAGE = PageRequest(limit=10)
-PEOPLE_FOR_A_NEWCOMER = 6
+LANDING_PAGE: Final = PageRequest(limit=10)
+PEOPLE_FOR_A_NEWCOMER: Final = 6
 
 
 @require_safe
@@ -37,7 +39,7 @@ def newer(request: HttpRequest) -> HttpResponse:
     if "since_id" in request.GET:
         since_id = parse_number("since_id", request.GET["since_id"])
         count = count_newer(viewer=viewer_of(request), since_id=since_id)
-    news = (page_context(request)["unread"], max(0, count - shown), count >= MOST_COUNTED)
+    news = (unread_badge(viewer_of(request)), max(0, count - shown), count >= MOST_COUNTED)
     return HttpResponse(render_macro("macros/tweets.html", "news", *news))
 
 

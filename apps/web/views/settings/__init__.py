@@ -1,8 +1,13 @@
-"""/settings/. A new page takes a module here, and a line in templates/site/settings/base.html."""
+"""/settings/. A new page takes a module here, and a line in templates/site/settings/menu.html."""
 
+from django.urls import path
+
+from apps.web.decorators import sign_in_required
 from apps.web.views.settings import credentials, privacy, profile, standing, tokens
+from apps.web.views.site import page
 
 urlpatterns = [
+    path("settings/", sign_in_required(page), {"template": "settings/index.html"}, name="settings"),
     *profile.urlpatterns,
     *credentials.urlpatterns,
     *tokens.urlpatterns,

@@ -6,18 +6,16 @@ from allauth.account import views as allauth
 from allauth.account.decorators import reauthentication_required
 from allauth.account.fields import EmailField
 from django.conf import settings
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
 from apps.accounts.services.addresses import set_unconfirmed_address
 from apps.web.account_forms import ChangePasswordForm, NewAddressForm, Plain
 from apps.web.context import viewer_of
-from apps.web.decorators import sign_in_required
-from apps.web.submitting import KeepsTyping, refusals_on, render_form
+from apps.web.decorators import require_safe_or_post, sign_in_required
+from apps.web.submitting import KeepsTyping, done, refusals_on, render_form
 
 
 class ChangePassword(KeepsTyping, allauth.PasswordChangeView):  # type: ignore[misc]
@@ -42,12 +40,12 @@ def _unconfirmed_address(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             set_unconfirmed_address(actor=viewer, email=form.cleaned_data["email"])
-            messages.success(request, _("Your change was saved."))
-            return redirect("account_email")
+            return done(request, _("Your change was saved."), reverse("account_email"))
     return render_form(request, "settings/email_unconfirmed.html", form)
 
 
 @sign_in_required
+@require_safe_or_post
 def email(request: HttpRequest) -> Any:
     view = ConfirmedAddress.as_view() if settings.EMAIL_URL else _unconfirmed_address
     return view(request)

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from apps.accounts.selectors import member_ids
 from apps.core.errors import Invalid
@@ -13,7 +13,7 @@ from apps.core.paging import PageRequest
 from apps.follows import selectors, services
 from apps.web.account_forms import VERBATIM
 from apps.web.context import viewer_of
-from apps.web.decorators import sign_in_required
+from apps.web.decorators import require_safe_or_post, sign_in_required
 from apps.web.submitting import done, refusals_on, render_form
 
 
@@ -24,14 +24,14 @@ class BlockForm(forms.Form):
 
 
 @sign_in_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def privacy(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "settings/privacy.html")
     protected = request.POST.get("to") != "off"
     services.set_protected(actor=viewer_of(request), protected=protected)
     message = _("Your account is now protected.") if protected else _("Your account is now public.")
-    return done(request, str(message), request.path)
+    return done(request, message, request.path)
 
 
 @sign_in_required
@@ -43,7 +43,7 @@ def requests(request: HttpRequest) -> HttpResponse:
 
 
 @sign_in_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def blocks(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     form = BlockForm(request.POST or None)

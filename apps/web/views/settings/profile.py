@@ -3,10 +3,8 @@
 from typing import Final
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts import services
@@ -15,8 +13,8 @@ from apps.accounts.usernames import MAX_USERNAME_LENGTH, USERNAME_HOLD, validate
 from apps.accounts.viewers import Viewer
 from apps.web.account_forms import VERBATIM, Plain
 from apps.web.context import viewer_of
-from apps.web.decorators import sign_in_required
-from apps.web.submitting import refusals_on, render_form
+from apps.web.decorators import require_safe_or_post, sign_in_required
+from apps.web.submitting import done, refusals_on, render_form
 
 TEXTS: Final = ("display_name", "bio", "link")
 PICTURES: Final = {"avatar": services.set_avatar, "banner": services.set_banner}
@@ -40,10 +38,10 @@ class ProfileForm(forms.Form):
     link = forms.CharField(
         label=_("Link"), required=False, widget=forms.TextInput(VERBATIM | {"inputmode": "url"})
     )
-    avatar = forms.FileField(label=_("Picture"), required=False, widget=_IMAGE)
-    banner = forms.FileField(label=_("Banner"), required=False, widget=_IMAGE)
-    remove_avatar = forms.BooleanField(label=_("Remove my picture"), required=False)
-    remove_banner = forms.BooleanField(label=_("Remove my banner"), required=False)
+    avatar = forms.FileField(label=_("Change picture"), required=False, widget=_IMAGE)
+    banner = forms.FileField(label=_("Change banner"), required=False, widget=_IMAGE)
+    remove_avatar = forms.BooleanField(label=_("Remove picture"), required=False)
+    remove_banner = forms.BooleanField(label=_("Remove banner"), required=False)
 
 
 class UsernameForm(Plain):
@@ -53,6 +51,7 @@ class UsernameForm(Plain):
 
 
 @sign_in_required
+@require_safe_or_post
 def profile(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     member = User.objects.get(id=viewer.id)
@@ -61,8 +60,7 @@ def profile(request: HttpRequest) -> HttpResponse:
     if form.is_bound:
         _save(form, viewer)
         if not form.errors:
-            messages.success(request, _("Your profile was saved."))
-            return redirect("settings")
+            return done(request, _("Your profile was saved."), reverse("settings_profile"))
         member.refresh_from_db()
     return render_form(request, "settings/profile.html", form, member=member)
 
@@ -82,6 +80,7 @@ def _save(form: ProfileForm, actor: Viewer) -> None:
 
 
 @sign_in_required
+@require_safe_or_post
 def username(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     form = UsernameForm(request.POST or None, initial={"username": viewer.username})
@@ -89,12 +88,13 @@ def username(request: HttpRequest) -> HttpResponse:
         name = form.cleaned_data["username"]
         with refusals_on(form):
             services.change_username(actor=viewer, username=name)
-            messages.success(request, _("You are now @%(name)s.") % {"name": name})
-            return redirect("settings_username")
+            return done(
+                request, _("You are now @%(name)s.") % {"name": name}, reverse("settings_username")
+            )
     return render_form(request, "settings/username.html", form, days_held=USERNAME_HOLD.days)
 
 
 urlpatterns = [
-    path("settings/", profile, name="settings"),
+    path("settings/profile/", profile, name="settings_profile"),
     path("settings/username/", username, name="settings_username"),
 ]

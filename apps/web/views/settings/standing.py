@@ -5,14 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from apps.core.paging import PageRequest
 from apps.moderation import selectors, services
 from apps.moderation.models import MAX_NOTE_LENGTH
 from apps.moderation.notices import SANCTIONS_PATH
 from apps.web.context import viewer_of
-from apps.web.decorators import sign_in_required
+from apps.web.decorators import require_safe_or_post, sign_in_required
 from apps.web.submitting import done, refusals_on, render_form
 
 
@@ -34,7 +34,7 @@ def standing(request: HttpRequest) -> HttpResponse:
 
 
 @sign_in_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe_or_post
 def appeal(request: HttpRequest, sanction_id: int) -> HttpResponse:
     viewer = viewer_of(request)
     sanction = selectors.get_sanction(viewer=viewer, sanction_id=sanction_id)
@@ -42,11 +42,11 @@ def appeal(request: HttpRequest, sanction_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             services.appeal(actor=viewer, sanction_id=sanction_id, text=form.cleaned_data["text"])
-            return done(request, str(_("Your appeal was sent.")), SANCTIONS_PATH)
+            return done(request, _("Your appeal was sent."), SANCTIONS_PATH)
     return render_form(request, "settings/appeal.html", form, sanction=sanction)
 
 
 urlpatterns = [
     path("settings/standing/", standing, name="settings_standing"),
-    path("settings/standing/<row:sanction_id>/appeal/", appeal, name="appeal"),
+    path("settings/standing/<id:sanction_id>/appeal/", appeal, name="appeal"),
 ]

@@ -4,10 +4,9 @@ from typing import Final
 
 from allauth.account.decorators import reauthentication_required
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -15,8 +14,8 @@ from django.views.decorators.http import require_POST
 from apps.accounts import services
 from apps.accounts.selectors import personal_tokens
 from apps.web.context import viewer_of
-from apps.web.decorators import sign_in_required
-from apps.web.submitting import refusals_on, render_form
+from apps.web.decorators import require_safe_or_post, sign_in_required
+from apps.web.submitting import done, refusals_on, render_form
 
 # Carries a new token across the redirect that makes reloading safe. The session would put it in
 # the database, which is to hold only its hash.
@@ -33,6 +32,7 @@ class TokenForm(forms.Form):
 
 @never_cache
 @sign_in_required
+@require_safe_or_post
 @reauthentication_required(allow_get=True)  # type: ignore[untyped-decorator]
 def tokens(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
@@ -68,11 +68,10 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @require_POST
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     services.revoke_token(actor=viewer_of(request), token_id=token_id)
-    messages.success(request, _("The token was revoked."))
-    return redirect("settings_tokens")
+    return done(request, _("The token was revoked."), reverse("settings_tokens"))
 
 
 urlpatterns = [
     path("settings/tokens/", tokens, name="settings_tokens"),
-    path("settings/tokens/<row:token_id>/revoke/", revoke, name="revoke_token"),
+    path("settings/tokens/<id:token_id>/revoke/", revoke, name="revoke_token"),
 ]

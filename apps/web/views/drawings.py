@@ -1,0 +1,36 @@
+"""The default avatars and banners. Any id has them, so they tell nobody who is a member."""
+
+from collections.abc import Callable
+from typing import Final
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+from resvg_py import svg_to_bytes
+
+from apps.web import birds
+from apps.web.filters import DAY
+
+AVATAR_WIDTH: Final = 256
+BANNER_WIDTH: Final = 900
+
+
+@require_safe
+@cache_control(public=True, max_age=365 * DAY, immutable=True)
+def drawing(
+    request: HttpRequest, user_id: int, draw: Callable[[int], str], width: int | None = None
+) -> HttpResponse:
+    """With a `width` it is a PNG, for apps that cannot draw SVG."""
+    svg = draw(user_id)
+    if width is None:
+        return HttpResponse(svg, "image/svg+xml")
+    return HttpResponse(svg_to_bytes(svg, width=width, skip_system_fonts=True), "image/png")
+
+
+urlpatterns = [
+    path("avatars/<id:user_id>.svg", drawing, {"draw": birds.avatar}, name="default_avatar"),
+    path("banners/<id:user_id>.svg", drawing, {"draw": birds.banner}, name="default_banner"),
+    path("avatars/<id:user_id>.png", drawing, {"draw": birds.avatar, "width": AVATAR_WIDTH}),
+    path("banners/<id:user_id>.png", drawing, {"draw": birds.banner, "width": BANNER_WIDTH}),
+]
