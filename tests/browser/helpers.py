@@ -1,10 +1,40 @@
 import secrets
+from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
 
 from tests.factories import PASSWORD
+from tests.servers import require
 
 PHONE, DESKTOP = 375, 1280
+PATIENCE_MS = 20_000
+
+
+@contextmanager
+def launched():
+    program = require("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        # Drawing directly costs less than a graphics card imitated in software.
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+def new_page(chromium, address, *, width=DESKTOP, theme="light", script=True, **options):
+    """A new visitor's blank page, which gathers what its console reports in `page.errors`."""
+    context = chromium.new_context(
+        base_url=address,
+        viewport={"width": width, "height": 800},
+        color_scheme=theme,
+        java_script_enabled=script,
+        reduced_motion="reduce",
+        **options,
+    )
+    context.set_default_timeout(PATIENCE_MS)
+    page = context.new_page()
+    page.errors = []
+    page.on("pageerror", lambda error: page.errors.append(str(error)))
+    page.on("console", lambda line: line.type == "error" and page.errors.append(line.text))
+    return page
 
 
 def sign_up(page, prefix="member"):

@@ -7,7 +7,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from tests.browser.helpers import DESKTOP, PHONE, join, overflows, sign_up, violations
+from tests.browser.helpers import DESKTOP, PHONE, join, sign_up, violations
 from tests.factories import PASSWORD
 from tests.media import picture
 
@@ -40,15 +40,17 @@ def test_a_member_sets_up_their_account(visit, live_site, width, script):
     username = sign_up(page)
 
     page.goto("/settings/")
+    page.locator("main").get_by_role("link", name="Profile").click()
     page.get_by_label("Bio").fill("Counts herons.")
     file = {"name": "me.png", "mimeType": "image/png", "buffer": picture().read()}
-    page.get_by_label("Picture").set_input_files(file)
+    page.get_by_label("Change picture").set_input_files(file)
     if script:
         expect(page.locator("#shown-avatar")).to_have_attribute("src", re.compile("^blob:"))
     press(page, "Save")
     expect(page.get_by_text("Your profile was saved.")).to_be_visible()
     expect(page.locator("#shown-avatar")).to_have_attribute("src", re.compile("^/media/"))
 
+    page.get_by_role("link", name="Back").click()
     page.get_by_role("link", name="API tokens").click()
     page.get_by_label("Name").fill("Weather bot")
     press(page, "Make token")
@@ -87,6 +89,7 @@ def test_a_member_is_notified_and_searches(visit, live_site, bot, width, script)
     if width == DESKTOP:
         page.locator(".side .follow").first.click()
         expect(page.locator(".side .follow").first).to_contain_text("Following")
+        assert violations(page) == []
     page.locator(".notification .open").click()
     expect(page).to_have_url(re.compile(r"/@bot_\w+/\d+"))
 
@@ -96,38 +99,3 @@ def test_a_member_is_notified_and_searches(visit, live_site, bot, width, script)
     expect(page.locator("mark")).to_have_text(word)
     page.locator(".post .hashtag").click()
     expect(page.get_by_role("heading", name="#birds")).to_be_visible()
-
-
-def test_every_page_is_accessible(visit, live_site, bot):
-    page = visit(live_site)
-    found = []
-
-    def check(*paths):
-        for path in paths or [None]:
-            if path:
-                page.goto(path)
-            for width in (PHONE, DESKTOP):
-                page.set_viewport_size({"width": width, "height": 800})
-                assert not overflows(page), page.url
-                found.extend(violations(page))
-
-    check("/accounts/login/", "/accounts/signup/", "/accounts/password/reset/")
-    check("/accounts/inactive/", re.search(r"/setup/\S+", live_site.output)[0])
-    for path in ("/setup/spent/", "/accounts/password/reset/key/1-spent/"):
-        check(path)
-        expect(page.get_by_role("heading", name="This link does not work")).to_be_visible()
-    page.errors[:] = [error for error in page.errors if "404" not in error]
-    username = join(page)
-    bot(f"@{username} a heron, {'a' * 80} #birds")
-    check("/notifications", "/explore", "/search", "/search?q=heron", "/tags/birds")
-    check("/search?q=bot&type=users", "/accounts/logout/")
-    check(*(f"/settings/{name}" for name in ("", "username/", "password/", "email/")))
-    page.goto("/settings/tokens/")
-    page.get_by_label("Name").fill("Weather bot")
-    press(page, "Make token")
-    page.get_by_label("Password").fill(PASSWORD)
-    check()
-    press(page, "Confirm")
-    expect(page.locator("#new-token")).to_be_visible()
-    check()
-    assert found == []

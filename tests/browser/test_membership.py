@@ -1,6 +1,5 @@
 """From the first run to an approved member with two-factor sign-in, on a members-only site."""
 
-import os
 import re
 
 import pytest
@@ -11,12 +10,10 @@ from tests.factories import PASSWORD
 from tests.membership.helpers import code_for
 
 
-def check(page, name):
+def check(page):
     for width in (PHONE, DESKTOP):
         page.set_viewport_size({"width": width, "height": 800})
-        assert not overflows(page), name
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=f"{folder}/{name}-{width}.png", full_page=True)
+        assert not overflows(page), page.url
     assert violations(page) == []
 
 
@@ -27,18 +24,15 @@ def send(page, **fields):
     page.wait_for_load_state()
 
 
-def turn_on_two_factor(page, look):
+def turn_on_two_factor(page):
     page.goto("/settings/two-factor/")
     page.get_by_role("link", name="Set up").click()
     send(page, password=PASSWORD)
     expect(page.get_by_alt_text("QR code")).to_be_visible()
-    look(page, "turn-on")
     send(page, code=code_for(page.locator("#secret").inner_text()))
     expect(page.locator(".codes code")).to_have_count(10)
-    look(page, "codes")
     code = page.locator(".codes code").first.inner_text()
     page.get_by_role("link", name="Done").click()
-    look(page, "two-factor")
     return code
 
 
@@ -52,54 +46,40 @@ def test_a_private_site_from_its_first_run(new_site, visit):
     owner.goto(re.search(r"/setup/\S+", new_site.output)[0])
     owner.get_by_label("Sign-up").select_option("approval")
     owner.get_by_label("Members only").check()
-    check(owner, "setup")
     about = {"description": "For pupils and staff.", "rules": "Be kind.\nNo spam, and no adverts."}
     send(owner, username="head", password1=PASSWORD, name="Hedgerow School", **about)
     expect(owner).to_have_title(re.compile("Hedgerow School"))
 
-    # The applicant has no JavaScript. axe needs it, so a second window shares her cookies.
-    dee, mirror = visit(new_site, script=False), visit(new_site)
-
-    def look(name):
-        mirror.context.add_cookies(dee.context.cookies())
-        mirror.goto(dee.url)
-        check(mirror, name)
-
+    dee = visit(new_site, script=False)
     dee.goto("/public")
     dee.get_by_role("link", name="About this site").click()
-    look("about-visitor")
     dee.get_by_role("link", name="Apply to join").click()
-    look("apply")
     send(dee, username="dee", password1=PASSWORD, reason="I am in class 4.")
     expect(dee.get_by_text("number 1 in the queue")).to_be_visible()
-    look("standing")
 
     owner.goto("/admin/accounts/applicant/")
-    check(owner, "admin-queue")
+    check(owner)
     owner.locator("[name=_selected_action]").check()
     owner.locator("[name=action]").select_option("approve")
     owner.locator("[name=index]").click()
     send(owner)
     owner.goto("/admin/accounts/invitation/do/invite/")
     send(owner, note="Class 4", max_uses="30")
-    check(owner, "admin-invitations")
-    for name, path in (("admin-site", "/admin/core/site/"), ("about", "/about")):
-        owner.goto(path)
-        check(owner, name)
-    turn_on_two_factor(owner, check)
+    check(owner)
+    owner.goto("/admin/core/site/")
+    check(owner)
+    turn_on_two_factor(owner)
 
     dee.reload()
     dee.get_by_role("link", name="Sign in").first.click()
     send(dee, login="dee", password=PASSWORD)
-    code = turn_on_two_factor(dee, lambda page, name: None)
-    mirror.context.clear_cookies()
-    mirror.goto("/settings/sign-ins/")
-    send(mirror, login="dee", password=PASSWORD)
-    check(mirror, "enter-code")
-    send(mirror, code=code)
-    check(mirror, "sign-ins")
+    code = turn_on_two_factor(dee)
+    elsewhere = visit(new_site)
+    elsewhere.goto("/settings/sign-ins/")
+    send(elsewhere, login="dee", password=PASSWORD)
+    send(elsewhere, code=code)
     dee.goto("/settings/sign-ins/")
     dee.get_by_role("button", name="Sign out all the others").click()
     expect(dee.get_by_text("Every other browser is signed out.")).to_be_visible()
-    mirror.reload()
-    expect(mirror).to_have_url(re.compile("/accounts/login/"))
+    elsewhere.reload()
+    expect(elsewhere).to_have_url(re.compile("/accounts/login/"))

@@ -1,0 +1,44 @@
+"""What is different under a finger."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.helpers import PHONE, card, join
+from tests.media import picture
+
+
+def test_back_closes_a_dialog_or_the_viewer_and_leaves_no_trace(live_site, visit):
+    page = visit(live_site, width=PHONE, has_touch=True, is_mobile=True)
+    name, dialog = join(page), page.get_by_role("dialog")
+
+    def is_back_at_home():
+        expect(dialog).to_be_hidden()
+        page.wait_for_function("() => location.pathname === '/' && !history.state.covered")
+
+    page.goto("/about")
+    page.goto("/")
+    page.get_by_role("link", name="New tweet").tap()
+    dialog.get_by_label("Your tweet").fill("A view")
+    page.go_back()
+    is_back_at_home()
+
+    page.get_by_role("link", name="New tweet").tap()
+    expect(dialog.get_by_label("Your tweet")).to_have_value("A view")
+    file = {"name": "view.png", "mimeType": "image/png", "buffer": picture().read()}
+    dialog.locator("[type=file]").set_input_files(file)
+    dialog.get_by_role("button", name="Tweet").tap()
+    is_back_at_home()
+
+    card(page, "A view").locator(".gallery a").tap()
+    expect(dialog.get_by_role("img")).to_be_visible()
+    page.go_back()
+    is_back_at_home()
+
+    page.get_by_role("link", name="Menu").tap()
+    dialog.get_by_role("link", name="Profile").tap()
+    page.wait_for_url(f"/@{name}")
+    page.go_back()
+    is_back_at_home()
+    page.go_back()
+    expect(page).to_have_url(re.compile("/about$"))

@@ -1,0 +1,139 @@
+"""A way to every page of the site. A new page needs a stop here, or test_every_page fails."""
+
+import re
+from io import BytesIO
+
+from django.core import mail
+from django.test import override_settings
+
+from apps.accounts.links import password_reset_path, setup_path
+from apps.accounts.models import User
+from apps.comments.services import delete_comment, set_comment_hidden
+from apps.core.site import update_site
+from apps.follows import services as follows
+from apps.moderation import services as moderation
+from apps.search.services.trends import refresh_trends
+from apps.tweets import services as tweets
+from tests.factories import PASSWORD, CommentFactory, TweetFactory, fresh, member
+from tests.helpers import run_jobs
+from tests.mastodon.test_oauth import Flow
+from tests.media import picture
+from tests.membership.helpers import code_for, sign_in, sign_up
+from tests.moderation.helpers import reported, sanctioned
+from tests.transfer.archives import archive, tweet
+from tests.transfer.helpers import imported, previewed
+from tests.web.test_mail import DEE, WITH_MAIL, mailed_link
+
+
+def take_the_tour(browse, see):
+    """`see(name, response)` is called at each stop."""
+
+    def look(client, *paths, label=""):
+        for path in paths:
+            see(f"{label} {path}", client.get(path, follow=True))
+
+    ana = member("ana", display_name="Ana Heron")
+    ben = member("W" * 20, display_name="هدهد " + "W" * 45)
+    client = browse(ana)
+    look(browse(), setup_path(), "/setup/spent/", "/", "/public", label="new site")
+    look(client, "/", "/@ana", "/bookmarks", "/notifications", "/settings/blocks/", label="bare")
+    posts(look, client, browse(), ana, ben)
+    account(look, see, client, browse, ana)
+    moving(look, see, client, ana, ben)
+    safety(look, client, ana, ben)
+    joining(look, see, browse)
+
+
+def posts(look, client, visitor, ana, ben):
+    images = [tweets.upload_image(actor=ana, file=picture(), alt="A heron").id for _ in range(3)]
+    first = TweetFactory(actor=ana, text="A heron #birds example.com", image_ids=images)
+    quote = TweetFactory(actor=ben, text=f"@ana مرحبا {'W' * 80}", quote_id=first)
+    follows.follow(actor=ana, user_id=ben.id)
+    follows.follow(actor=ben, user_id=ana.id)
+    for react in (tweets.like_tweet, tweets.retweet):
+        react(actor=ben, tweet_id=first)
+    for react in (tweets.like_tweet, tweets.bookmark_tweet, tweets.pin_tweet):
+        react(actor=ana, tweet_id=first)
+    root, hidden = CommentFactory.create_batch(2, actor=ben, tweet_id=first)
+    *_, reply = CommentFactory.create_batch(4, actor=ana, tweet_id=first, parent_id=root)
+    delete_comment(actor=ben, comment_id=root)
+    set_comment_hidden(actor=ana, comment_id=hidden, hidden=True)
+    TweetFactory.create_batch(2, text="More #birds")
+    run_jobs()
+    refresh_trends()
+
+    look(client, "/", "/bookmarks", "/notifications", "/explore", "/tags/birds", "/compose")
+    look(client, "/search", "/search?q=heron", "/search?q=www&type=users", "/search?q=since:x")
+    look(client, "/@ana", "/@ana/comments", "/@ana/followers", f"/@{ben.username}/media")
+    look(client, *(f"/tweets/{first}{end}" for end in ("", "/likes", "/menu", "/delete")))
+    look(client, *(f"/tweets/{first}{end}" for end in ("/comment", "/rules", "/hidden")))
+    look(client, f"/comments/{reply}", f"/comments/{reply}/menu", f"/report?about=/tweets/{quote}")
+    look(client, "/menu", "/keys", "/about", "/nowhere", "/@nobody")
+    look(visitor, "/", f"/tweets/{first}", label="visitor")
+
+
+def account(look, see, client, browse, ana):
+    look(browse(), "/accounts/signup/", "/accounts/password/reset/", "/accounts/inactive/")
+    see("refused sign-in", sign_in(browse(), password="wrong"))
+    look(browse(), password_reset_path(User.objects.get(id=ana.id)))
+    look(client, "/accounts/logout/", "/accounts/reauthenticate/")
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    pages = ("", "profile/", "username/", "password/", "email/", "sign-ins/")
+    look(client, *(f"/settings/{page}" for page in pages))
+    see("token", client.post("/settings/tokens/", {"name": "Bot", "access": "read"}, follow=True))
+
+    app = Flow(uri="urn:ietf:wg:oauth:2.0:oob")
+    look(client, app.url(), "/oauth/authorize")
+    see("code for an app", client.post(app.url(), {"approve": "1"}))
+    Flow().connect(client)
+    look(client, "/settings/apps/")
+
+    see("turn on two-factor", page := client.get("/settings/two-factor/on/"))
+    secret = re.search(r'id="secret">([^<]+)', page.text)[1]
+    client.post("/settings/two-factor/on/", {"code": code_for(secret)})
+    look(client, *(f"/settings/two-factor/{end}" for end in ("codes/", "", "codes/new/", "off/")))
+    look(elsewhere := browse(), sign_in(elsewhere).url)
+
+
+def moving(look, see, client, ana, ben):
+    done = imported(ana, archive([tweet(1)])).id
+    waiting = previewed(ana, archive([tweet(2), tweet(3, "RT @other: hello")])).id
+    client.post("/settings/export/")
+    run_jobs()
+    look(client, *(f"/settings/import/{end}" for end in ("", f"{waiting}/", f"{done}/undo/")))
+    look(client, "/settings/import/lists/", "/settings/export/", "/settings/delete/")
+    people = {"kind": "mute", "file": BytesIO(f"{ben.username}\nnobody".encode())}
+    see("a list's preview", client.post("/settings/import/lists/", people))
+
+
+def safety(look, client, ana, ben):
+    look(client, *(f"/people/{ben.id}/{deed}" for deed in ("menu", "mute", "block", "remove")))
+    follows.set_protected(actor=ana, protected=True)
+    follows.follow(actor=member(), user_id=ana.id)
+    follows.block(actor=ana, user_id=member().id)
+    client.post(f"/people/{ben.id}/mute", {"term": "day"})
+    reported(ana, user_id=ben.id)
+    boss = member("boss", is_staff=True, is_superuser=True)
+    sanction = sanctioned(boss, ana, "read_only")
+    pages = ("privacy", "requests", "mutes", "blocks", "reports", f"standing/{sanction.id}/appeal")
+    look(client, *(f"/settings/{page}/" for page in pages))
+    moderation.appeal(actor=fresh(ana), sanction_id=sanction.id, text="It was a quotation.")
+    sanctioned(boss, ana, "suspension")
+    look(client, "/settings/standing/", label="suspended")
+    run_jobs()
+
+
+def joining(look, see, browse):
+    with override_settings(**WITH_MAIL):
+        mail.outbox.clear()
+        see("confirm by mail", (client := browse()).post("/accounts/signup/", DEE, follow=True))
+        look(client, link := mailed_link(DEE["email"]))
+        client.post(link)
+        look(client, "/settings/email/", label="with mail")
+        look(browse(), "/accounts/password/reset/", "/accounts/password/reset/done/", label="mail")
+
+    update_site(sign_ups="approval", members_only=True, rules="Be kind.\nNo spam.")
+    look(client := browse(), "/about", "/accounts/signup/", label="private site")
+    look(client, sign_up(client, "eve", reason="I am in class 4.").url)
+    update_site(sign_ups="invitation")
+    look(browse(), "/accounts/signup/", label="by invitation")
