@@ -45,7 +45,9 @@ def test_bad_values_of_other_types(as_ana):
     for ids in (1, ["1"], [2**63], [1], list(range(1, 1000))):
         assert "image_ids" in as_ana.post("tweets/", {"text": "a", "image_ids": ids}, 400)
     assert "comment_policy" in as_ana.post("tweets/", {"text": "a", "comment_policy": "x"}, 400)
-    assert "comment_policy" in as_ana.post("tweets/", {"text": "a", "comment_policy": "\ud800"}, 400)
+    assert "comment_policy" in as_ana.post(
+        "tweets/", {"text": "a", "comment_policy": "\ud800"}, 400
+    )
     assert "protected" in as_ana.patch("me/", {"protected": "yes"}, 400)
     assert "bio" in as_ana.patch("me/", {"bio": None}, 400)
     long_key = {"Idempotency-Key": "k" * 256}
