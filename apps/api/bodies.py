@@ -70,3 +70,5 @@ def _read_field(data: Any, field: FieldInfo) -> Any:
         return msgspec.convert(value, field.type, strict=not is_form)
     except msgspec.ValidationError as error:
         raise Invalid(field.name, f"{error}.") from None
+    except UnicodeEncodeError:  # How msgspec refuses a lone surrogate where it expects no text.
+        raise Invalid(field.name, _("Text is not allowed here.")) from None

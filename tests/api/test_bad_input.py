@@ -35,7 +35,7 @@ BAD_BODIES = [
 def test_a_bad_body_is_refused_with_its_field(as_ana):
     tweet = as_ana.tweet()
     for path, link in [("tweets/", "quote_id"), (f"tweets/{tweet}/comments/", "parent_id")]:
-        ids = ["1", 1.5, True, -1, 0, 1, 2**53, 2**63, 10**400]
+        ids = ["1", "\ud800", 1.5, True, -1, 0, 1, 2**53, 2**63, 10**400]
         for body, field in BAD_BODIES + [({"text": "a", link: id_}, link) for id_ in ids]:
             assert list(as_ana.post(path, body, 400)) == [field], repr(body)[:80]
     assert as_ana.all("users/ana/tweets/", "comment_count") == [0]
