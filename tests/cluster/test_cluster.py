@@ -227,6 +227,8 @@ def test_a_failover_voids_the_lists(cluster, readers):
     assert listed(readers[0]) == []
     heir.cluster("FAILOVER")
     wait_for("the failover", lambda: primary.replication["role"] == "slave")
+    # The old primary keeps its replication id until it has reached the new one.
+    wait_for("the new link", lambda: primary.replication["master_link_status"] == "up")
     services.notice_lost_writes()
     assert listed(readers[0]) is None
 
