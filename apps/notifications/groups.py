@@ -18,16 +18,27 @@ OPEN_GROUPS: Final = 20
 OPEN_FOR: Final = timedelta(days=1)
 
 
-def walk(recipient_id: str, *, before: str, floor: str, steps_past_floor: int) -> str:
+def walk(
+    recipient_id: str, *, before: str, floor: str, steps_past_floor: int, kinds: str = ""
+) -> str:
     """A `WITH` for `walk`: a row for each of a member's groups, the latest to begin first.
 
     It is read lazily, and ends that many steps after the last group that began above `floor`.
+    With an array of `kinds`, each step is a probe for each of them, and passes over all others.
     """
 
-    def group_before(group_id: str) -> str:
+    def latest(condition: str) -> str:
         return f"""(
             SELECT group_id, kind, tweet_id, comment_id, link FROM notifications_notification
-            WHERE recipient_id = {recipient_id} AND group_id < {group_id}
+            WHERE recipient_id = {recipient_id} AND {condition} ORDER BY group_id DESC LIMIT 1
+        )"""
+
+    def group_before(group_id: str) -> str:
+        if not kinds:
+            return latest(f"group_id < {group_id}")
+        return f"""(
+            SELECT of_kind.* FROM unnest({kinds}) wanted,
+                LATERAL {latest(f"kind = wanted AND group_id < {group_id}")} of_kind
             ORDER BY group_id DESC LIMIT 1
         )"""
 

@@ -65,6 +65,7 @@ class Notification(models.Model):
         indexes = [
             models.Index(name="notifications_by_time", fields=["recipient", "id"]),
             models.Index(name="notifications_by_group", fields=["recipient", "group_id", "id"]),
+            models.Index(name="notifications_by_kind", fields=["recipient", "kind", "group_id"]),
         ]
 
     def __str__(self) -> str:

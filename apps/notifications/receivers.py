@@ -27,7 +27,7 @@ def tweet_posted(tweet: Tweet, **kwargs: Any) -> None:
 
 @receiver(tweets.tweet_deleted)
 def tweet_deleted(tweet_id: int, **kwargs: Any) -> None:
-    services.withdraw_all_about_tweet(tweet_id=tweet_id)
+    services.withdraw_all_about(post_id=tweet_id)
 
 
 @receiver(tweets.tweet_liked)
@@ -63,7 +63,7 @@ def comment_posted(
 
 @receiver(comments.comment_deleted)
 def comment_deleted(comment_id: int, **kwargs: Any) -> None:
-    services.withdraw_all_about_comment(comment_id=comment_id)
+    services.withdraw_all_about(post_id=comment_id)
 
 
 @receiver(comments.comment_liked)

@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from functools import partial
 from typing import Final
 
 from django.utils.translation import gettext as _
@@ -30,7 +31,7 @@ MOST_GROUPS_IN_CURSOR: Final = 200
 _MARKER = "COALESCE((SELECT up_to_id FROM notifications_readmarker WHERE user_id = $viewer), 0)"
 
 
-def _members(group: str, limit: int) -> str:
+def _members(group: str, limit: int | str) -> str:
     """A group's newest visible notifications, within the page's bounds."""
     return f"""(
         SELECT id, actor_id FROM notifications_notification member
@@ -53,28 +54,46 @@ _COLUMNS = f"""
     shown.id > {_MARKER}
 """
 
-_GROUPED = Statement(f"""
-    {groups.walk("$viewer", before="$before", floor="$since", steps_past_floor=SPARE_GROUPS)}
-    SELECT {_COLUMNS}, {_actors(_members("shown", ACTORS_SHOWN))},
-        (SELECT count(actor_id) FROM {_members("shown", MOST_ACTORS_COUNTED + 1)} counted)
-    FROM (
+_walk = partial(
+    groups.walk, "$viewer", before="$before", floor="$since", steps_past_floor=SPARE_GROUPS
+)
+
+
+def _latest_groups(condition: str = "true") -> str:
+    """The `$count` visible groups with the newest members, whose ids they carry.
+
+    A hidden group costs one step, however large it is.
+    """
+    return f"""(
         SELECT * FROM (
-            SELECT walk.*, newest.id FROM walk, LATERAL {_members("walk", 1)} newest
-            WHERE walk.group_id <> ALL ($seen::bigint[]) AND {may_see_subject("walk")}
+            SELECT walk.*, newest.id FROM (
+                SELECT * FROM walk WHERE {condition} AND {may_see_subject("walk")} OFFSET 0
+            ) walk, LATERAL {_members("walk", 1)} newest
             LIMIT $count::bigint + {SPARE_GROUPS}
         ) candidate
         ORDER BY id DESC LIMIT $count
-    ) shown
+    )"""
+
+
+_GROUPED = Statement(f"""
+    {_walk()}
+    SELECT {_COLUMNS}, {_actors(_members("shown", ACTORS_SHOWN))},
+        (SELECT count(actor_id) FROM {_members("shown", MOST_ACTORS_COUNTED + 1)} counted)
+    FROM {_latest_groups("group_id <> ALL ($seen::bigint[])")} shown
     ORDER BY shown.id DESC
 """)
 
 _UNGROUPED = Statement(f"""
+    {_walk(kinds="$kinds::text[]")}
     SELECT {_COLUMNS}, {_actors("(SELECT shown.id, shown.actor_id)")},
         (shown.actor_id IS NOT NULL)::int
-    FROM notifications_notification shown
-    WHERE recipient_id = $viewer AND id < $before AND id > $since AND kind = ANY ($kinds::text[])
-        AND {may_see_subject("shown")} AND {may_see_actor("shown")}
-    ORDER BY shown.id DESC LIMIT $count
+    FROM (
+        SELECT one.*, group_id, tweet_id, comment_id, kind, link
+        FROM {_latest_groups()} latest,
+            LATERAL {_members("latest", "$count")} one
+        ORDER BY one.id DESC LIMIT $count
+    ) shown
+    ORDER BY shown.id DESC
 """)
 
 _UNREAD = Statement(f"""

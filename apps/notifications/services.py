@@ -7,11 +7,13 @@ from typing import Final
 from django.utils import timezone
 
 from apps.accounts.viewers import Viewer, allow_write
+from apps.core import outbox
 from apps.core.ids import ID_CEILING, first_id_at
 from apps.core.limits import Limit
 from apps.core.sql import Statement, int_array
 from apps.follows.rules import blocked_either_way
 from apps.notifications import groups
+from apps.notifications.erasure import sweep_about
 from apps.notifications.models import Kind
 
 KEPT_FOR: Final = timedelta(days=180)
@@ -71,8 +73,6 @@ _WITHDRAW_ON_MEMBER = Statement(f"""
     {_DELETE} recipient_id = $of AND actor_id = $actor AND kind = $kind
     AND tweet_id IS NULL AND comment_id IS NULL
 """)
-_WITHDRAW_TWEET = Statement(f"{_DELETE} tweet_id = $id")
-_WITHDRAW_COMMENT = Statement(f"{_DELETE} comment_id = $id")
 _FORGET = Statement(f"""
     {_DELETE} id = ANY (ARRAY(
         SELECT id FROM notifications_notification WHERE id < $cutoff
@@ -136,13 +136,13 @@ def withdraw_from_member(*, actor_id: int, kind: Kind, recipient_id: int) -> Non
     _WITHDRAW_ON_MEMBER.rows(actor=actor_id, kind=kind.value, of=recipient_id)
 
 
-def withdraw_all_about_tweet(*, tweet_id: int) -> None:
-    """Its comments outlive it, and so do their notifications."""
-    _WITHDRAW_TWEET.rows(id=tweet_id)
+def withdraw_all_about(*, post_id: int) -> None:
+    """A portion now and the rest by jobs, since readers are shown none of a deleted post's.
 
-
-def withdraw_all_about_comment(*, comment_id: int) -> None:
-    _WITHDRAW_COMMENT.rows(id=comment_id)
+    A tweet's comments outlive it, and so do their notifications.
+    """
+    if sweep_about([post_id]):
+        outbox.enqueue("notifications.withdraw", post_id=post_id)
 
 
 def forget_old_notifications() -> None:

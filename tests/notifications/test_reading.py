@@ -10,9 +10,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from apps.accounts.models import User
 from apps.accounts.viewers import ANONYMOUS
+from apps.core.bulk import ROWS_A_SWEEP
 from apps.core.errors import Forbidden, Invalid
-from apps.core.ids import first_id_at
+from apps.core.ids import first_id_at, next_id
 from apps.core.paging import PageRequest
 from apps.follows.services import follow, mute
 from apps.notifications import selectors, services, tasks
@@ -20,9 +22,9 @@ from apps.notifications.groups import OPEN_GROUPS
 from apps.notifications.models import Notification
 from apps.notifications.selectors import notifications, ungrouped_notifications, unread_count
 from apps.notifications.services import mark_read
-from apps.tweets.services import like_tweet, retweet, unlike_tweet
+from apps.tweets.services import delete_tweet, like_tweet, retweet, unlike_tweet
 from tests.factories import CommentFactory, TweetFactory, member
-from tests.helpers import all_ids, at_once, pages
+from tests.helpers import all_ids, at_once, pages, run_jobs
 
 
 def names(card):
@@ -92,8 +94,10 @@ def test_paging_shows_each_notification_once_and_in_order(ana):
         like_tweet(actor=fan, tweet_id=tweet_id)
     mute(actor=ana, user_id=fans[0].id)
     expected = [(fan.id, tweet_id) for fan, tweet_id in likes if fan != fans[0]]
-    ids = all_ids(ungrouped_notifications, viewer=ana, limit=50)[::-1]
-    assert len(ids) == len(expected)
+    ids = all_ids(ungrouped_notifications, viewer=ana, limit=3)[::-1]
+    assert ids == sorted(
+        Notification.objects.exclude(actor=fans[0].id).values_list("id", flat=True)
+    )
 
     for limit, skipped in [(1, 0), (7, 0), (100, 0), (3, 100)]:
         since_id = ids[skipped - 1] if skipped else 0
@@ -196,3 +200,20 @@ def test_old_notifications_are_forgotten(ana, ben, cai):
     follow(actor=cai, user_id=ana.id)
     tasks.forget_old_notifications()
     assert list(Notification.objects.values_list("actor_id", flat=True)) == [cai.id]
+
+
+def test_a_deleted_tweets_notifications_are_hidden_at_once_and_withdrawn_by_jobs(ana):
+    tweet_id, fan = TweetFactory(actor=ana), member("fan")
+    follow(actor=fan, user_id=ana.id)
+    likers = User.objects.bulk_create(User(username=f"u{n}") for n in range(ROWS_A_SWEEP + 1))
+    first = next_id()
+    like = {"group_id": first, "recipient_id": ana.id, "kind": "like", "tweet_id": tweet_id}
+    Notification.objects.bulk_create(
+        Notification(id=id_, actor=liker, **like) for id_, liker in enumerate(likers, first)
+    )
+    delete_tweet(actor=ana, tweet_id=tweet_id)
+    assert Notification.objects.filter(kind="like").count() == 1
+    for read in notifications, ungrouped_notifications:
+        assert [card.kind for card in read(viewer=ana).results] == ["follow"]
+    run_jobs()
+    assert not Notification.objects.filter(kind="like")

@@ -107,6 +107,9 @@ class Migration(migrations.Migration):
                     models.Index(
                         fields=["recipient", "group_id", "id"], name="notifications_by_group"
                     ),
+                    models.Index(
+                        fields=["recipient", "kind", "group_id"], name="notifications_by_kind"
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(
