@@ -17,9 +17,10 @@ _REQUESTS = People("SELECT id, source_id FROM follows_followrequest WHERE target
 _BLOCKS = People(
     "SELECT id, target_id FROM follows_block WHERE source_id = $viewer", even_hidden=True
 )
+# IS TRUE keeps the planner from making a join of the rule, which would sort every mute.
 _MUTES = People(f"""
     SELECT id, target_id FROM follows_mute muted
-    WHERE source_id = $viewer AND {rules.mutes("muted.target_id")}
+    WHERE source_id = $viewer AND ({rules.mutes("muted.target_id")}) IS TRUE
 """)
 
 _STANDING = Statement(f"""

@@ -12,7 +12,6 @@ from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
-from apps.accounts.selectors import in_good_standing
 from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core.errors import Invalid, NotFound
@@ -71,9 +70,9 @@ def remove_follower(*, actor: Viewer, user_id: int) -> None:
 
 @transaction.atomic
 def block(*, actor: Viewer, user_id: int) -> None:
-    """Works on a member who blocked first too: otherwise they could undo it, look, and redo it."""
+    """Works on a member who is suspended or who blocked first too, as either can end unseen."""
     _begin(actor, user_id)
-    if not in_good_standing(user_id):
+    if not User.objects.filter(id=user_id, is_active=True).exists():
         raise NotFound
     Block.objects.get_or_create(source_id=actor.id, target_id=user_id)
     _stop_following(actor.id, user_id)

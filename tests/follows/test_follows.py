@@ -1,5 +1,9 @@
-import pytest
+from datetime import timedelta
 
+import pytest
+from django.utils import timezone
+
+from apps.accounts.models import User
 from apps.accounts.viewers import ANONYMOUS
 from apps.core.errors import Invalid, NotFound
 from apps.follows import selectors, services
@@ -85,3 +89,14 @@ def test_an_approval_does_not_lift_anybody_over_the_limit(ana, ben, cai, monkeyp
         services.follow(actor=ana, user_id=target.id)
     with pytest.raises(Invalid, match="the limit"):
         services.approve_follower(actor=cai, user_id=ana.id)
+
+
+def test_a_block_of_a_suspended_member_holds_when_they_return(ana, ben):
+    services.follow(actor=ben, user_id=ana.id)
+    User.objects.filter(id=ben.id).update(suspended_until=timezone.now() + timedelta(days=1))
+    services.block(actor=ana, user_id=ben.id)
+    assert all_ids(selectors.blocks, viewer=ana) == [ben.id]
+    User.objects.filter(id=ben.id).update(suspended_until=None)
+    with pytest.raises(NotFound):
+        profile(ben, ana)
+    assert profile(ANONYMOUS, ana).follower_count == 0

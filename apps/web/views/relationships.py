@@ -10,11 +10,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from apps.accounts.viewers import ANONYMOUS
 from apps.core.errors import Invalid
 from apps.follows import services
 from apps.follows.cards import UserCard
 from apps.follows.selectors import get_user
+from apps.follows.standings import among_blocked
 from apps.web.context import is_htmx, next_url, shown_path, viewer_of
 from apps.web.decorators import require_safe_or_post, sign_in_required
 from apps.web.jinja import render_macro
@@ -43,7 +43,7 @@ def block(request: HttpRequest, user_id: int) -> HttpResponse:
         user = get_user(viewer=viewer, user_id=user_id)
         return render(request, "safety/block.html", {"post": user})
     services.block(actor=viewer, user_id=user_id)
-    user = get_user(viewer=ANONYMOUS, user_id=user_id)  # The block hides them from the viewer.
+    [user] = among_blocked(viewer=viewer, user_id=user_id)
     message = _("You blocked @%(name)s.") % {"name": user.username}
     blocks = reverse("settings_blocks")
     if is_htmx(request) and not _is_on_page_of(request, user):
