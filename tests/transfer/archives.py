@@ -87,7 +87,7 @@ def archive(
     return file
 
 
-def many_tweets(count):
+def many_tweets(count, *, threads=True, start=START):
     """Unsorted and all fit to come in. Some have a link or a tag, and a tenth continue a thread."""
     chance = random.Random(count)
     words = ["".join(chance.choices("etaoinshrdlu", k=chance.randint(2, 9))) for _ in range(20_000)]
@@ -96,7 +96,9 @@ def many_tweets(count):
         text = " ".join(chance.choices(words, k=chance.randint(5, 25)))
         links = {"https://t.co/link": f"https://example.org/{id_}"} if id_ % 4 == 0 else {}
         text += " https://t.co/link" * bool(links) + f" #{words[id_ % 500]}" * (id_ % 5 == 1)
-        tweets.append(tweet(id_, text, links=links, answers=id_ - 1 if id_ % 10 == 0 else None))
+        answers = id_ - 1 if threads and id_ % 10 == 0 else None
+        at = start + timedelta(minutes=id_)
+        tweets.append(tweet(id_, text, at=at, links=links, answers=answers))
     chance.shuffle(tweets)
     return tweets
 
