@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Final
 
 from apps.ops.launcher.errors import LaunchError, last_line
-from config.paths import PROGRAMS_DIR
+from config.paths import BASE_DIR, PROGRAMS_DIR
 
 OLDEST_POSTGRES: Final = 15
 NEWEST_POSTGRES: Final = 18
@@ -71,7 +71,9 @@ def _install(package: str, spec: str, setting: str) -> Path:
             print(f"Installing {package} from conda-forge into {prefix}", file=sys.stderr)
             shutil.rmtree(prefix, ignore_errors=True)
             command = [sys.executable, "-m", "apps.ops.launcher.conda", spec, str(prefix)]
-            result = subprocess.run(command, capture_output=True, text=True, umask=0o022)
+            result = subprocess.run(
+                command, cwd=BASE_DIR, capture_output=True, text=True, umask=0o022
+            )
             if result.returncode:
                 raise LaunchError(f"The download failed ({last_line(result.stderr)}). {advice}")
             mark.touch()

@@ -15,7 +15,7 @@ from apps.ops.launcher.ports import LOOPBACK
 from apps.ops.launcher.signals import STOP_SIGNALS
 from apps.ops.launcher.stores import private_servers
 from config.options import Options, read_options
-from config.paths import ADDRESS_FILE
+from config.paths import ADDRESS_FILE, BASE_DIR
 
 # How each line of the Procfile starts.
 PREFIX: Final = r"python manage\.py exec (--web )?"
@@ -33,6 +33,8 @@ def execute(argv: Sequence[str]) -> None:
         address = options.url or f"http://{LOOPBACK}:{options.port}"
         write_private(folder.path / ADDRESS_FILE, address)
     set_process_environment()
+    # As under `roost up`, since `python -m` looks in the working folder first.
+    os.chdir(BASE_DIR)
     with site_environment(folder, options, servers):
         prepare = prepare_command(options) + ([] if arguments.web else ["--schema-only"])
         if _run(prepare):
