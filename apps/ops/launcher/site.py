@@ -34,6 +34,10 @@ from config.paths import ADDRESS_FILE, BASE_DIR
 
 TICK_SECONDS: Final = 0.2
 READY_SECONDS: Final = 120
+NO_TRUSTED_PROXY: Final = (
+    "ROOST_URL is https, so a proxy stands in front. Set ROOST_TRUSTED_PROXIES=1, "
+    "or all visitors will share one address and its rate limits."
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,8 @@ def serving(
             print(f"Data lives in {folder.path}", flush=True)
             if options.redis_url and not redis_answers(options.redis_url):
                 print("REDIS_URL does not answer. Deliveries wait until it does.", file=sys.stderr)
+            if options.url.startswith("https:") and not options.trusted_proxies:
+                print(NO_TRUSTED_PROXY, file=sys.stderr)
             try:
                 notices = _manage(folder, "prepare", prepare_command(options))
                 if demo:
