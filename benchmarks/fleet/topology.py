@@ -2,8 +2,6 @@
 
 import os
 import subprocess
-import sys
-import sysconfig
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -12,7 +10,8 @@ from typing import Final
 
 import requests
 
-from apps.ops.launcher.folder import DataFolder
+from apps.ops.launcher.environment import set_process_environment
+from apps.ops.launcher.folder import SECRET_KEY, DataFolder
 from apps.ops.launcher.ports import LOOPBACK, free_port
 from apps.ops.launcher.postgres import Postgres
 from apps.ops.launcher.processes import Process, stop
@@ -32,8 +31,7 @@ class Program:
     def __init__(self, folder: DataFolder, kind: str, name: str, env: Mapping[str, str]) -> None:
         self.process, self.command = Process(folder, name), procfile()[kind]
         self.log = folder.logs / f"{name}.log"
-        path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-        self.env = {**env, "PATH": path}
+        self.env = dict(env)
 
     def start(self) -> None:
         with self.log.open("ab") as log:
@@ -80,6 +78,7 @@ BACKGROUND: Final = {"worker-1": "worker", "worker-2": "worker", "slow": "slow"}
 
 @contextmanager
 def fleet(root: Path) -> Iterator[Fleet]:
+    set_process_environment()
     with ExitStack() as stack:
         folder, nginx = DataFolder(root / "site"), Nginx(root / "nginx")
         cluster = stack.enter_context(redis_cluster(root / "cluster"))
@@ -90,15 +89,15 @@ def fleet(root: Path) -> Iterator[Fleet]:
             **nginx.variables,
             "TIMELINE_REDIS_URL": cluster.url,
             "ROOST_DATA_DIR": str(folder.path),
-            "ROOST_SECRET_KEY": folder.secret("secret-key"),
+            "ROOST_SECRET_KEY": folder.secret(SECRET_KEY),
             "ROOST_STORAGE_URL": (root / "images").as_uri(),
             "ROOST_RATE_LIMIT_SCALE": "1000",
             "WEB_CONCURRENCY": "1",
-            "PYTHONUNBUFFERED": "1",
         }
         _roost(env, "prepare")
         webs = [Web(folder, name, env) for name in ("web-1", "web-2")]
-        for program in (*webs, *(Program(folder, BACKGROUND[n], n, env) for n in BACKGROUND)):
+        workers = [Program(folder, kind, name, env) for name, kind in BACKGROUND.items()]
+        for program in (*webs, *workers):
             stack.callback(program.process.kill)
             program.start()
         issued = _roost(env, "issue_token", "--create", *NAMES)
@@ -112,4 +111,4 @@ def fleet(root: Path) -> Iterator[Fleet]:
 
 def _roost(env: Mapping[str, str], *arguments: str) -> str:
     command = [*ROOST, *arguments]
-    return subprocess.check_output(command, env=env, stderr=sys.stderr, text=True)
+    return subprocess.check_output(command, env=env, text=True)

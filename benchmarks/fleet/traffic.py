@@ -34,6 +34,7 @@ class Crowd(Community):
         return [(self.read, 0.2)] * 6 + others
 
     def see_everything_work(self, times: int = 1) -> None:
+        """Once is enough by default, since the drill has many faults to get through."""
         super().see_everything_work(times)
 
     @cached_property

@@ -17,7 +17,7 @@ PROCESSES = {"up", "postgres", "redis", "web", "worker", "slow"}
 
 @pytest.fixture(scope="module")
 def site(make_module_site):
-    return make_module_site("--workers", "1")
+    return make_module_site("--workers", "1", start=False).start()
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from apps.ops.launcher.errors import LaunchError
-from apps.ops.launcher.folder import DataFolder
+from apps.ops.launcher.folder import SECRET_KEY, DataFolder
 from apps.ops.launcher.postgres import Postgres
 from apps.ops.launcher.processes import Process, stop
 from apps.ops.launcher.redis import Redis
@@ -33,7 +33,7 @@ def main():
             with running(folder, [Postgres(folder, durable=False), Redis(folder)]) as urls:
                 variables = {
                     "ROOST_DATA_DIR": str(folder.path),
-                    "ROOST_SECRET_KEY": folder.secret("secret-key"),
+                    "ROOST_SECRET_KEY": folder.secret(SECRET_KEY),
                 }
                 print(json.dumps(variables | urls), flush=True)
                 sys.stdin.read()

@@ -5,10 +5,12 @@ import os
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
 
+from apps.ops.launcher.folder import SECRET_KEY
 from tests.servers.site import Site, is_roost_variable
 
 
@@ -30,6 +32,15 @@ def pytest_load_initial_conftests(early_config):
     return (yield)
 
 
+@cache
+def _migrated(parent):
+    """Migrating is most of a first start, so sites copy a database that has been through it."""
+    site = Site(parent=parent)
+    site.run("migrate")
+    (site.data_dir / "secrets" / SECRET_KEY).unlink()
+    return site.data_dir
+
+
 def _site_factory():
     with ExitStack() as sites:
 
@@ -38,14 +49,24 @@ def _site_factory():
             parent = Path(os.environ["ROOST_DATA_DIR"]).parent
             site = Site(*arguments, env=env, parent=parent)
             sites.callback(site.close)
-            return site.start() if start else site
+            if not start:
+                return site
+            if "--demo" not in arguments and not {"DATABASE_URL", "ROOST_DATA_DIR"} & {
+                *(env or ())
+            }:
+                # Unlike copytree, this keeps PostgreSQL's files with their owner.
+                subprocess.run(["cp", "-a", _migrated(parent), site.data_dir], check=True)
+            return site.start()
 
         yield make
 
 
 @pytest.fixture
 def make_site():
-    """`make_site("--demo", env={...})` starts a real `roost up`, for one test."""
+    """`make_site("--demo", env={...})` starts a real `roost up`, for one test.
+
+    With `start=False` it has no data folder yet.
+    """
     yield from _site_factory()
 
 

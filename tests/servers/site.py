@@ -39,6 +39,8 @@ class Site:
     Give ROOST_DATA_DIR in `env` to use a folder that outlives the site.
     """
 
+    program, cwd = ROOST, None
+
     def __init__(self, *arguments, env=None, parent=None):
         self.arguments = arguments
         self.port = free_port()
@@ -69,7 +71,8 @@ class Site:
         self._log.unlink(missing_ok=True)
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*ROOST, *command],
+                [*self.program, *command],
+                cwd=self.cwd,
                 env=self.env,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -99,7 +102,8 @@ class Site:
     def run(self, *arguments, check=True, env=None, input=""):
         """Run `roost ARGUMENTS` on this site's data. Returns the CompletedProcess, as text."""
         result = subprocess.run(
-            [*ROOST, *arguments],
+            [*self.program, *arguments],
+            cwd=self.cwd,
             env=self.env | {"ROOST_DATA_DIR": str(self.data_dir)} | (env or {}),
             input=input,
             capture_output=True,
