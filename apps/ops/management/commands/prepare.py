@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Final
 
 from django.conf import settings
 from django.core.management import CommandError, CommandParser, call_command
@@ -9,6 +9,9 @@ from apps.ops.backup.making import back_up_before_upgrade
 from apps.ops.launcher.errors import LaunchError
 from apps.ops.management.base import OperatorCommand
 from apps.ops.schema import migrate
+
+# Libraries' pages that Roost does not serve. They are half of all there is to copy and compress.
+UNUSED_STATIC: Final = ["redoc", "rest_framework"]
 
 
 class Command(OperatorCommand):
@@ -26,7 +29,7 @@ class Command(OperatorCommand):
             return
         storage.check()
         if not settings.DEBUG:
-            call_command("collectstatic", interactive=False, verbosity=0)
+            call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC)
         if path := setup_path():
             self.stdout.write(f"Create the first administrator at {settings.ROOST_LINK_URL}{path}")
 
