@@ -137,6 +137,7 @@ def test_no_stock_path_changes_anything(busy, boss):
         ticked = {"action": "delete_selected", "_selected_action": pk, "post": "yes"}
         client.post(root(model), ticked)
         client.post(root(model), ticked | {"index": 0, "select_across": 1})
+        client.post(root(model), ticked | {"index": "delete_selected"})
         assert contents() == before, model
 
 
@@ -228,7 +229,7 @@ def test_the_queue_leads_from_one_decision_to_the_next(ana, ben, boss, desk):
 
 def test_a_bulk_action_says_what_it_left(ana, boss, desk):
     ids = [*TweetFactory.create_batch(2, actor=ana), TweetFactory(actor=boss)]
-    form = desk.post(root(Tweet), {"action": "remove", "index": 0, "_selected_action": ids}).url
+    form = desk.post(root(Tweet), {"index": "remove", "_selected_action": ids}).url
     said = desk.post(form, FIELDS, follow=True).text
     assert "done for 2" in said
     assert "1 left unchanged" in said

@@ -24,7 +24,7 @@ class Act:
     form: type[forms.Form]
     # Takes the actor, a row, and the form's fields by name.
     run: Callable[..., object]
-    # Whether a row's page offers it. The service has the last word.
+    # Whether it is offered for a row. The service has the last word.
     suits: Callable[[Any], object] = lambda row: True
     initial: Callable[[Sequence[Any]], dict[str, Any]] = lambda rows: {}
     rank: Rank = Rank.MODERATOR

@@ -92,7 +92,6 @@ class DeskAdmin(admin.ModelAdmin[Any]):
             "main_act": main_act,
             "main_act_url": main_act and self.url("act", main_act.name),
             "clean_up_url": "clean-up" in acts and self.url("act", "clean-up"),
-            "bulk_acts": [act for act in acts.values() if act.in_bulk],
         }
         return super().changelist_view(request, context)
 
@@ -132,7 +131,8 @@ class DeskAdmin(admin.ModelAdmin[Any]):
 
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         """Lead to the act's form, with only the rows that were ticked."""
-        name = request.POST.get("action", "")
+        # Django's view and script both look for a button of this name.
+        name = request.POST.get("index", "")
         if name not in self.get_actions(request):
             raise BadRequest(_("There is no such action."))
         query = {"id": request.POST.getlist(ACTION_CHECKBOX_NAME), "back": request.get_full_path()}

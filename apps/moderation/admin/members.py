@@ -169,7 +169,9 @@ class MemberAdmin(DeskAdmin):
         return finding.find_members(rows, term)
 
     def details(self, request: HttpRequest, row: User) -> dict[str, Any]:
-        no_acts = {"buttons": []} if row.erased_at or hasattr(row, "applicant") else {}
+        no_acts: dict[str, Any] = (
+            {"buttons": []} if row.erased_at or hasattr(row, "applicant") else {}
+        )
         return no_acts | {
             "title": f"@{row.username}",
             "email": row.email if rank(request) == Rank.ADMINISTRATOR else "",

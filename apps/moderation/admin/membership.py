@@ -114,6 +114,7 @@ class ApplicantAdmin(DeskAdmin):
             lambda actor, row, reason: services.refuse_applicant(
                 actor=actor, member_id=row.pk, reason=reason
             ),
+            suits=lambda row: not row.refused_at,
             harsh=True,
         ),
     ]
@@ -164,6 +165,7 @@ class InvitationAdmin(DeskAdmin):
             _("The link stops working at once. Those who joined by it stay."),
             PlainForm,
             lambda actor, row: services.revoke_invitation(actor=actor, invitation_id=row.id),
+            suits=lambda row: not row.revoked_at,
             harsh=True,
         ),
     ]

@@ -66,8 +66,9 @@ class QueueAdmin(CaseworkAdmin):
                 add_error(form, error)
                 row.refresh_from_db()
         is_open = self.queue(request).filter(pk=row.pk).exists()
-        skip_url = is_open and self.next_url(request, row)
-        return self.show(request, row, form=form, is_open=is_open, skip_url=skip_url)
+        # While it is open, the form takes the place of the acts' buttons.
+        more = {"skip_url": self.next_url(request, row), "buttons": []} if is_open else {}
+        return self.show(request, row, form=form, is_open=is_open, **more)
 
     def decide(self, request: HttpRequest, row: Any, form: Any) -> str:
         """Call the service, and say what was done."""
@@ -102,7 +103,7 @@ class CaseAdmin(QueueAdmin):
             lambda actor, case, reason: services.dismiss(
                 actor=actor, case_id=case.id, reason=reason
             ),
-            suits=lambda case: False,  # Its page has the full form.
+            suits=lambda case: case.outcome == Outcome.OPEN,
         ),
         Act(
             "reopen",

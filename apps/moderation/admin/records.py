@@ -118,6 +118,7 @@ class JobAdmin(DeskAdmin):
             forms.PlainForm,
             lambda actor, job: services.retry_job(actor=actor, job_id=job.id),
             suits=lambda job: job.parked_at,
+            then="admin:core_job_changelist",  # Its own page is gone once it has run.
         )
     ]
 

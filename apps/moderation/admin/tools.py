@@ -35,11 +35,11 @@ def _accounts_of(rows: Sequence[User | Post]) -> dict[str, str]:
     """A line each, with what it wrote. The oldest, the likeliest to be innocent, come first."""
     wrote = dict(map(_sample, rows))
     members = User.objects.filter(id__in=wrote, is_staff=False).order_by("date_joined", "id")
-    lines = []
-    for id_, name, joined in members.values_list("id", "username", "date_joined"):
+    listed = list(members.values_list("id", "username", "date_joined"))
+    lines = [name for _id, name, _joined in listed]
+    for place, (id_, _name, joined) in enumerate(listed[:MOST_NAMES_EXPLAINED]):
         age = _("joined %(time)s ago") % {"time": timesince(joined, depth=1)}
-        explained = len(lines) < MOST_NAMES_EXPLAINED
-        lines.append(f"{name}  # {age}. {wrote[id_]}" if explained else name)
+        lines[place] += f"  # {age}. {wrote[id_]}"
     return {"accounts": "\n".join(lines)}
 
 
@@ -104,9 +104,10 @@ class WaveAdmin(DeskAdmin):
         return member_link(wave.moderator)
 
     def details(self, request: HttpRequest, row: Wave) -> dict[str, Any]:
+        suspended = row.sanctions.filter(lifted_at=None).values("member_id")
         return {
-            "suspended": row.sanctions.filter(lifted_at=None).count(),
-            "removed": desk.bounded_count(SweptPost.objects.filter(member_id__in=row.member_ids)),
+            "suspended": suspended.count(),
+            "removed": desk.bounded_count(SweptPost.objects.filter(member_id__in=suspended)),
             "members": User.objects.filter(id__in=row.member_ids[:MOST_NAMES_SHOWN]),
             "more": max(0, len(row.member_ids) - MOST_NAMES_SHOWN),
         }

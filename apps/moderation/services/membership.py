@@ -26,7 +26,7 @@ def change_site(*, actor: Viewer, **changes: Unpack[SiteChanges]) -> None:
 
 
 def _describe(setting: str, value: object) -> str:
-    label = str(Site._meta.get_field(setting).verbose_name)
+    label = {field.name: str(field.verbose_name) for field in Site._meta.fields}[setting]
     return label if setting in ("description", "rules") else f"{label}: {value}"
 
 
