@@ -69,7 +69,7 @@ def _manifest(zip_: ZipFile, member: User) -> bytes:
 
 def _write_images(zip_: ZipFile, member: User) -> Images:
     images = Image.objects.filter(owner=member).order_by("position", "id")
-    by_tweet = defaultdict(list)
+    by_tweet: Images = defaultdict(list)
     for id_, tweet_id, position, name, alt in images.values_list(
         "id", "tweet_id", "position", "file", "alt"
     ):

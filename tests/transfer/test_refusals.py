@@ -1,9 +1,11 @@
 import random
 import shutil
 from io import BytesIO
+from types import SimpleNamespace
 from zipfile import ZIP_BZIP2, ZipFile
 
 import pytest
+from django.core.files.uploadedfile import TemporaryUploadedFile
 
 from apps.core.errors import Invalid
 from apps.transfer import files, services
@@ -91,6 +93,16 @@ def test_a_nearly_full_disk_refuses_uploads_and_exports(ana, monkeypatch):
         services.upload_archive(actor=ana, file=BytesIO(GOOD))
     with pytest.raises(files.DiskFull):
         services.request_export(actor=ana)
+
+
+def test_an_upload_that_is_on_the_disk_already_needs_no_room_twice(ana, monkeypatch):
+    usage = SimpleNamespace(free=files.RESERVE_BYTES + 1)
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: usage)
+    with pytest.raises(files.DiskFull):
+        services.upload_archive(actor=ana, file=BytesIO(GOOD))
+    with TemporaryUploadedFile("a.zip", None, len(GOOD), None) as file:
+        file.write(GOOD)
+        assert previewed(ana, file).state == "ready"
 
 
 def test_a_zip_with_any_bytes_changed_is_read_or_refused():

@@ -1,5 +1,7 @@
 """Exporting an account, and deleting it."""
 
+from typing import Any
+
 from allauth.account.fields import PasswordField
 from django.contrib import messages
 from django.contrib.auth import logout
@@ -35,7 +37,7 @@ def export(request: HttpRequest) -> HttpResponse:
 
 @sign_in_required
 @require_safe
-def download(request: HttpRequest) -> downloads.Download:
+def download(request: HttpRequest) -> Any:
     return downloads.export_zip(viewer=viewer_of(request))
 
 
