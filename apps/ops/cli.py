@@ -98,6 +98,8 @@ def _dispatch(argv: list[str]) -> None:
             # A damaged file is refused before there is so much as a data folder.
             with archive.opening(Path(file)) as (_, manifest):
                 _manage("restore", oldest_postgres=manifest.postgres)
+        case ["sendtestemail", *_] if not read_options(os.environ).email_url:
+            raise LaunchError("Set EMAIL_URL first. Without it Roost sends no mail.")
         case ["test", *_]:
             # Django's runner would share the real site's Redis.
             raise LaunchError("Run the tests with `./run test` or `pytest`.")

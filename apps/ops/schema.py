@@ -1,5 +1,6 @@
 """Migrating, one process at a time."""
 
+import logging
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from apps.core.locks import holding
+
+logger = logging.getLogger(__name__)
 
 LOCK: Final = zlib.crc32(b"roost.migrate")
 
@@ -34,8 +37,9 @@ def migrate_if_new() -> None:
     """Give an empty database its tables. One in use is upgraded only when somebody asks."""
     # Sharing the lock waits out another process's migration, but not a backup.
     with locked(shared=True):
-        if names := applied():
-            refuse_newer(names, "The database")
+        if applied():
+            if not _is_current():
+                logger.warning("The database is older than this Roost. `roost up` upgrades it.")
             return
     migrate()
 

@@ -141,7 +141,9 @@ def test_a_damaged_file_is_refused_before_anything_changes(this_site, tmp_path, 
     assert not site.data_dir.exists()
 
 
-def test_an_upgrade_is_backed_up_first_and_old_code_refuses_it(this_site, settings, tmp_path):
+def test_an_upgrade_is_backed_up_first_and_old_code_refuses_it(
+    this_site, settings, tmp_path, caplog
+):
     backups = tmp_path / "backups"
 
     def prepare():
@@ -155,6 +157,8 @@ def test_an_upgrade_is_backed_up_first_and_old_code_refuses_it(this_site, settin
     old = schema.applied()
     settings.MIGRATION_MODULES = {"ops": "tests.ops.upgrade"}
     try:
+        schema.migrate_if_new()
+        assert "older than this Roost" in caplog.text
         prepare()
         assert "next_release" in connection.introspection.table_names()
         *others, newest = sorted(backups.iterdir())

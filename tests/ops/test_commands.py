@@ -1,10 +1,13 @@
 """`roost COMMAND` while the site is down, and the ways in which `roost` refuses."""
 
+import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.core.management import get_commands
 
+from apps.ops.cli import USAGE
 from apps.ops.launcher.ports import free_port
 from tests.ops.helpers import refusal
 
@@ -37,6 +40,16 @@ def test_commands_share_a_new_folder_and_the_last_one_stops_the_servers(site):
             socket.create_connection(("127.0.0.1", int(port)))
 
 
+def test_asking_for_help_makes_no_site(site):
+    assert "usage: manage.py restore [-h] FILE" in site.run("restore", "--help").stdout
+    assert not site.data_dir.exists()
+
+
+def test_the_usage_names_the_operators_commands():
+    ours = {name for name, app in get_commands().items() if app == "apps.ops"}
+    assert ours - {*re.findall(r"^  (\w+) ", USAGE, re.MULTILINE)} == {"demo", "prepare"}
+
+
 def test_a_taken_port(site):
     with socket.create_server(("127.0.0.1", site.port)):
         line = refusal(site.run("up", "--port", str(site.port), check=False))
@@ -50,6 +63,9 @@ def test_a_taken_port(site):
         (["migrate"], {"ROOST_DATA_DIR": "/dev/null/roost"}, "Cannot write to the data folder"),
         (["up", "--port", "70000"], {}, "from 1 to 65535"),
         (["up", "--workers", "few"], {}, "--workers"),
+        (["up"], {"WEB_CONCURRENCY": "33"}, "from 1 to 32"),
+        (["--demo"], {}, "`roost up --demo`"),
+        (["sendtestemail", "ana@example.org"], {}, "Set EMAIL_URL"),
         (["test"], {}, "./run test"),
     ],
 )
