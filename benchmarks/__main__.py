@@ -4,18 +4,20 @@ import os
 import platform
 import shutil
 import sys
+import time
 from pathlib import Path
 from typing import Final
 
 from apps.ops.launcher.signals import interrupt_on_stop_signals
 from benchmarks.client import WrongAnswer
 from benchmarks.load import ROUNDS
-from benchmarks.report import Figure, chart
-from benchmarks.rows import ROWS
+from benchmarks.report import Figure, chart, worst
+from benchmarks.rows import ROWS, USUAL_ROWS
 from benchmarks.stacks import LARGE_USERS, Bench
 
 # A tenth of this still has all the readers, and profiles with a full page.
 LEAST_USERS: Final = 6000
+LEAST_SOAK_SECONDS: Final = 15
 
 
 def main() -> int:
@@ -23,8 +25,9 @@ def main() -> int:
     interrupt_on_stop_signals()
     figures: list[Figure] = []
     failures: dict[str, str] = {}
-    with Bench(data=arguments.data, users=arguments.users, seconds=arguments.seconds) as bench:
+    with Bench(arguments.data, arguments.users, arguments.seconds, arguments.soak) as bench:
         for name in filter(arguments.only.__contains__, ROWS):
+            start = time.monotonic()
             try:
                 for figure in ROWS[name](bench):
                     print(figure.as_line(), flush=True)
@@ -32,6 +35,10 @@ def main() -> int:
             except (WrongAnswer, RuntimeError) as error:  # The second is a command that failed.
                 failures[name] = str(error)
                 print(f"{name}: FAILED, {error}", flush=True)
+            print(f"({name} took {time.monotonic() - start:.0f} s)", file=sys.stderr)
+    print("\nThe worst, by their distance from the target:")
+    for figure in worst(figures):
+        print(f"{figure.strain:5.0%} {figure.as_line()}")
     verdicts = [figure.verdict for figure in figures]
     passed, missed = verdicts.count("pass"), verdicts.count("MISS")
     print(f"\n{passed} passed, {missed} missed, {len(failures)} rows failed.")
@@ -57,7 +64,8 @@ def _arguments() -> argparse.Namespace:
         description="Start a real Roost, load it, and print each speed target beside its figure.",
     )
     add = parser.add_argument
-    add("--only", nargs="+", choices=ROWS, default=ROWS, metavar="ROW", help=", ".join(ROWS))
+    add("--only", nargs="+", choices=ROWS, default=USUAL_ROWS, metavar="ROW", help=", ".join(ROWS))
+    add("--soak", type=int, default=600, metavar="SECONDS", help="of `--only soak` (%(default)s)")
     add("--seconds", type=int, default=2, help=f"of each of a load's {ROUNDS} turns (%(default)s)")
     add("--data", type=Path, metavar="FOLDER", help="keep the seeded data here, and reuse it")
     add("--users", type=int, default=LARGE_USERS, help="accounts in the large set (%(default)s)")
@@ -68,6 +76,8 @@ def _arguments() -> argparse.Namespace:
         parser.error(f"--users must be at least {LEAST_USERS}")
     if arguments.seconds < 1:
         parser.error("--seconds must be at least 1")
+    if arguments.soak < LEAST_SOAK_SECONDS:
+        parser.error(f"--soak must be at least {LEAST_SOAK_SECONDS}")
     if not shutil.which("wrk"):
         parser.error("the load generator is missing: install the package wrk")
     return arguments

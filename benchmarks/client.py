@@ -3,19 +3,39 @@
 import gzip
 import json
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPMessage
 from typing import Any, Final, Self
 
 HOST: Final = "127.0.0.1"
 HOME: Final = "/api/timelines/home/"
 PAGE_SIZE: Final = 20
 PATIENCE_SECONDS: Final = 120
+# The server hangs up on a connection that is idle for 30.
+IDLE_SECONDS: Final = 20
 
 
 class WrongAnswer(Exception):
     """A figure for answers that are wrong or short would mean nothing."""
+
+
+class Problems(list[str]):
+    """Lets a row go on after a wrong answer, and fail with all of them at its end."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, *details: object) -> None:
+        expect(kind or not self, "\n".join(self))
+
+    @contextmanager
+    def noted(self) -> Iterator[None]:
+        try:
+            yield
+        except WrongAnswer as error:
+            self.append(str(error))
 
 
 def expect(condition: object, problem: str) -> None:
@@ -46,6 +66,7 @@ class Call:
     headers: Mapping[str, str] = field(default_factory=dict)
     method: str = "GET"
     body: bytes = b""
+    status: int | None = None  # Unless given, any success will do.
 
     @classmethod
     def tweet(cls, token: str, text: str) -> Self:
@@ -64,6 +85,7 @@ class Answer:
     body: bytes
     size: int  # As sent, which may be compressed.
     seconds: float
+    headers: HTTPMessage
 
     @property
     def json(self) -> Any:
@@ -75,14 +97,17 @@ class Client:
 
     def __init__(self, port: int) -> None:
         self._connection = HTTPConnection(HOST, port, timeout=PATIENCE_SECONDS)
+        self._used_at = time.monotonic()
 
     def send(self, call: Call) -> Answer:
-        start = time.perf_counter()
+        if time.monotonic() - self._used_at > IDLE_SECONDS:
+            self._connection.close()  # It opens again by itself.
+        self._used_at, start = time.monotonic(), time.perf_counter()
         self._connection.request(call.method, call.path, call.body or None, call.headers)
         response = self._connection.getresponse()
         sent, seconds = response.read(), time.perf_counter() - start
         is_compressed = response.getheader("Content-Encoding") == "gzip"
-        answer = Answer(gzip.decompress(sent) if is_compressed else sent, len(sent), seconds)
-        problem = f"{call.method} {call.path} gave {response.status}: {answer.body[:200]!r}"
-        expect(200 <= response.status < 300, problem)
-        return answer
+        body = gzip.decompress(sent) if is_compressed else sent
+        is_good = response.status == call.status if call.status else 200 <= response.status < 300
+        expect(is_good, f"{call.method} {call.path} gave {response.status}: {body[:200]!r}")
+        return Answer(body, len(sent), seconds, response.headers)

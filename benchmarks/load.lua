@@ -1,7 +1,7 @@
 -- Sends the requests of a file in turn, and counts the answers that are wrong or too short.
 -- Arguments: the file, whose requests end in a zero byte, and the least size of a page.
 local requests, turn, least, threads = {}, 0, 0, {}
-wrong = 0
+wrong, broken = 0, 0
 
 function setup(thread) threads[#threads + 1] = thread end
 
@@ -21,14 +21,14 @@ function request()
 end
 
 function response(status, headers, body)
-  if status ~= 201 and (status ~= 200 or #body < least) then wrong = wrong + 1 end
+  if status >= 300 or (status == 200 and #body < least) then wrong = wrong + 1 end
+  if status >= 500 then broken = broken + 1 end
 end
 
 function done(summary)
-  local errors, total = summary.errors, 0
-  for _, thread in ipairs(threads) do total = total + thread:get('wrong') end
+  local errors, thread = summary.errors, threads[1]
   io.write(string.format(
-    '\n{"answers": %d, "microseconds": %d, "wrong": %d, "failed": %d}\n',
-    summary.requests, summary.duration, math.max(total, errors.status),
-    errors.connect + errors.read + errors.write + errors.timeout))
+    '\n{"answers": %d, "microseconds": %d, "wrong": %d, "broken": %d, "failed": %d}\n',
+    summary.requests, summary.duration, math.max(thread:get('wrong'), errors.status),
+    thread:get('broken'), errors.connect + errors.read + errors.write + errors.timeout))
 end

@@ -35,18 +35,22 @@ class Load:
             sizes.append(answer.size)
         return cls(port, calls, int(min(sizes) * SIZE_MARGIN))
 
-    def run(self, seconds: int) -> tuple[int, float]:
-        """The number of answers, all of them good, and the seconds that they took."""
+    def tally(self, seconds: int, connections: int = CONNECTIONS) -> dict[str, int]:
+        """Counts of `answers`, those `wrong`, those `broken` (5xx), and sockets that `failed`."""
         with NamedTemporaryFile() as file:
             file.writelines(call.encode(self.port) + b"\0" for call in self.calls)
             file.flush()
             command = [
-                *("wrk", "--threads=1", f"--connections={CONNECTIONS}", f"--duration={seconds}s"),
+                *("wrk", "--threads=1", f"--connections={connections}", f"--duration={seconds}s"),
                 *("--timeout=10s", f"--script={Path(__file__).with_name('load.lua')}"),
                 *(f"http://{HOST}:{self.port}", "--", file.name, str(self.least_bytes)),
             ]
             output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-        result = json.loads(output.splitlines()[-1])
+        return dict(json.loads(output.splitlines()[-1]))
+
+    def run(self, seconds: int) -> tuple[int, float]:
+        """The number of answers, all of them good, and the seconds that they took."""
+        result = self.tally(seconds)
         is_good = result["answers"] and not result["wrong"] and not result["failed"]
         expect(is_good, f"under load, {self.calls[0].path} gave {result}")
         return result["answers"], result["microseconds"] / 1e6

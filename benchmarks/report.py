@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from html import escape
+from math import inf
 from typing import Any, Final
 
 RATE: Final = "req/s"
 OF_FLOOR: Final = "x floor"
+WORST_SHOWN: Final = 25
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,20 @@ class Figure:
             return "pass" if self.value <= self.at_most else "MISS"
         return ""
 
+    @property
+    def strain(self) -> float:
+        """How much of its target it uses up. Above 1 is a miss."""
+        used, room = (self.at_least, self.value) if self.at_least else (self.value, self.at_most)
+        if room is None or used <= 0:
+            return 0
+        return used / room if room else inf
+
     def as_line(self) -> str:
         bounds = {"≥": self.at_least, "≤": self.at_most}
         target = "".join(f"{sign} {bound:g}" for sign, bound in bounds.items() if bound is not None)
         value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
         columns = f"{value:>8} {self.unit:<12} {target:<8} {self.verdict:<5}"
-        return f"{self.what:<56} {columns} {self.detail}".rstrip()
+        return f"{self.what:<72} {columns} {self.detail}".rstrip()
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"verdict": self.verdict.lower() or None}
@@ -41,6 +51,12 @@ class Figure:
 def against_floor(what: str, rate: float, floor: float, target: float | None) -> Figure:
     detail = f"{rate:,.0f} {RATE}; the floor, {floor:,.0f}"
     return Figure(what, rate / floor, OF_FLOOR, at_least=target, detail=detail, rate=rate)
+
+
+def worst(figures: Sequence[Figure]) -> list[Figure]:
+    """The misses, and then those nearest to their targets."""
+    targeted = sorted(filter(lambda each: each.verdict, figures), key=lambda each: -each.strain)
+    return targeted[: max(WORST_SHOWN, sum(each.verdict == "MISS" for each in targeted))]
 
 
 def chart(figures: Sequence[Figure]) -> str:

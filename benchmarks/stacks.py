@@ -5,10 +5,12 @@ import os
 import shutil
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import cached_property
 from pathlib import Path
+from string import Template
 from tempfile import TemporaryDirectory
 from typing import Any, Final
 
@@ -22,6 +24,11 @@ from tests.servers.site import Site
 LARGE_USERS: Final = 100_000
 TWEETS_A_USER: Final = 10
 READERS: Final = [f"user{number}" for number in range(1, 501)]
+# The fixtures' members who sign in.
+CAST: Final = [
+    *("host", "herald", "stranger", "guest0", "guest1", "guest2"),
+    *("wide", "muter", "prolific", "idol", "fallen", "hermit", "recluse", "warden"),
+]
 
 ENVIRONMENT: Final = {
     "DJANGO_SETTINGS_MODULE": "benchmarks.wrapper.settings",
@@ -48,6 +55,7 @@ class Stack:
         signed_in = self.probe("sign_in", names=names, browsers=[*READERS, *facts["cast"]])
         self.tokens: dict[str, str] = signed_in["tokens"]
         self.cookies: dict[str, str] = signed_in["cookies"]
+        facts |= {f"{name}_id": signed_in["ids"][name] for name in facts["cast"]}
         self.floor = Load(self.port, [Call("/accounts/floor/")])
 
     def probe(self, name: str, **arguments: object) -> Facts:
@@ -63,12 +71,16 @@ class Stack:
         cookie = {"Cookie": self.cookies[member]} if member else {}
         return Call(path, {"Accept-Encoding": "gzip", **cookie})
 
+    def fill(self, text: str) -> str:
+        """Replace each $name with that fact."""
+        return Template(text).substitute(self.facts)
+
     def count(self, rows: str) -> int:
         [(count,)] = self.database.execute(f"SELECT count(*) FROM {rows}")
         return int(count)
 
     def backlog(self) -> int:
-        return self.count("core_job")
+        return self.count("core_job WHERE task <> 'benchmark.parked'")  # Those are the desk's.
 
     def drain(self) -> None:
         wait_for(lambda: not self.backlog(), every=0.02)
@@ -77,10 +89,12 @@ class Stack:
 class Bench(ExitStack):
     """Builds and starts each site when a row first asks for it, and stops them all at the end."""
 
-    def __init__(self, *, data: Path | None, users: int, seconds: int) -> None:
+    def __init__(self, data: Path | None, users: int, seconds: int, soak_seconds: int) -> None:
         super().__init__()
         self.data = data or Path(self.enter_context(TemporaryDirectory(prefix="roost-bench-")))
-        self.users, self.seconds = users, seconds
+        self.users, self.seconds, self.soak_seconds = users, seconds, soak_seconds
+        # By row, the method and path of what it timed one at a time.
+        self.timed: dict[str, set[tuple[str, str]]] = defaultdict(set)
 
     @cached_property
     def large(self) -> Stack:
@@ -104,7 +118,7 @@ class Bench(ExitStack):
         def build(site: Site) -> Facts:
             return {"seed_seconds": _seed(site, users)} | probe(site, "furnish")
 
-        return self._start(f"users-{users}", build, cast=["host", "wide", "herald"])
+        return self._start(f"users-{users}", build, cast=CAST)
 
     def _start(self, name: str, build: Callable[[Site], Facts], cast: list[str]) -> Stack:
         kept = self.data.resolve() / name

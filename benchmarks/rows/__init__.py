@@ -7,12 +7,17 @@ from benchmarks import transfer
 from benchmarks.report import Figure
 from benchmarks.rows import (
     cluster,
+    commands,
+    coverage,
     delivery,
-    everything,
+    lists,
     mastodon,
+    paths,
     reading,
     resources,
     search,
+    soak,
+    writes,
     writing,
 )
 from benchmarks.stacks import Bench
@@ -29,13 +34,21 @@ ROWS: Final[dict[str, Callable[[Bench], Iterator[Figure]]]] = {
     "thread": reading.thread,
     "inactive": reading.inactive,
     "search": search.search,
-    "reads": everything.reads,
+    "lists": lists.lists,
+    "reads": paths.reads,
+    "admin": paths.admin,
     "mixed": writing.mixed,
     "posting": writing.posting,
-    "writes": everything.writes,
+    "writes": writes.writes,
+    "routes": coverage.routes,
     "reach": delivery.reach,
     "fan-out": delivery.fan_out,
     "memory": resources.memory,
+    "commands": commands.commands,
     "import": transfer.archive_import,
+    "export": transfer.export,
+    "erasure": transfer.erasure,
     "celebrity": delivery.celebrity,
+    "soak": soak.soak,
 }
+USUAL_ROWS: Final = [name for name in ROWS if name != "soak"]

@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 from typing import Final
 
 from apps.ops.launcher.folder import DataFolder
-from apps.ops.launcher.up import DEFAULT_WORKERS
 from benchmarks.client import Client, expect, full_page
 from benchmarks.fleet.topology import Web
 from benchmarks.load import rates
@@ -29,7 +28,6 @@ def home(bench: Bench) -> Iterator[Figure]:
             "REDIS_URL": large.site.redis_url,
             "TIMELINE_REDIS_URL": cluster.url,
             "ROOST_SECRET_KEY": folder.secret("secret-key"),
-            "WEB_CONCURRENCY": str(DEFAULT_WORKERS),
         }
         web = Web(folder, "web-on-cluster", env)
         try:

@@ -7,7 +7,7 @@ import psutil
 
 from benchmarks.report import Figure
 from benchmarks.rows.reading import home_load
-from benchmarks.stacks import Bench
+from benchmarks.stacks import Bench, Stack
 
 SERVERS: Final = {"up", "postgres", "redis"}
 
@@ -22,17 +22,22 @@ def memory(bench: Bench) -> Iterator[Figure]:
     weight = large.probe("weigh_lists")["bytes"]
     yield Figure("a full timeline in Redis", weight / 1000, "KB", at_most=13)
     home_load(large).run(bench.seconds)
-    families = {
-        name: [parent := psutil.Process(pid), *parent.children(recursive=True)]
-        for name, pid in sorted(large.site.pids.items())
-        if name not in SERVERS
-    }
     # RSS counts a shared page once for each process, and PSS once in all.
     for measure in ("pss", "rss"):
-        used = {
-            name: sum(getattr(each.memory_full_info(), measure) for each in family) / 1e6
-            for name, family in families.items()
-        }
-        detail = ", ".join(f"{name} {megabytes:.0f}" for name, megabytes in used.items())
+        used = megabytes(large, measure)
+        detail = ", ".join(f"{name} {amount:.0f}" for name, amount in used.items())
         what = f"web, workers and beat, {measure.upper()}"
         yield Figure(what, sum(used.values()), "MB", at_most=600, detail=detail)
+
+
+def megabytes(stack: Stack, measure: str) -> dict[str, float]:
+    """For each of the Procfile's processes, with its children."""
+    families = {
+        name: [parent := psutil.Process(pid), *parent.children(recursive=True)]
+        for name, pid in sorted(stack.site.pids.items())
+        if name not in SERVERS
+    }
+    return {
+        name: sum(getattr(each.memory_full_info(), measure) for each in family) / 1e6
+        for name, family in families.items()
+    }

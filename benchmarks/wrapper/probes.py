@@ -1,7 +1,6 @@
 """Measurements that have to look at the product's own lists, jobs or connection."""
 
 import time
-from collections.abc import Iterator
 from statistics import mean, median
 from typing import Any, Final
 
@@ -9,7 +8,6 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.test import Client as InProcess
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver, is_valid_path
 from django.utils import timezone
 
 from apps.accounts.models import User
@@ -101,20 +99,6 @@ def weigh_lists() -> dict[str, Any]:
             weights.append(redis.command("MEMORY", "USAGE", key, "SAMPLES", 0))
     expect(len(_entries(readers[0], length)) == length, "a list is not full")
     return {"bytes": mean(weights)}
-
-
-def untimed_routes(paths: list[str]) -> dict[str, Any]:
-    # The health checks are answered by middleware, and have no route.
-    timed = {match.route for path in paths if (match := is_valid_path(path.partition("?")[0]))}
-    ignored = ("admin/", "api/baseline/", "accounts/floor/")
-    routes = [route for route in _routes(get_resolver()) if not route.startswith(ignored)]
-    return {"routes": [route for route in routes if route not in timed]}
-
-
-def _routes(resolver: URLResolver, prefix: str = "") -> Iterator[str]:
-    for each in resolver.url_patterns:
-        route = prefix + (str(each.pattern).removeprefix("^") if prefix else str(each.pattern))
-        yield from _routes(each, route) if isinstance(each, URLResolver) else [route]
 
 
 def _followers_with_full_lists(username: str, most: int | None = None) -> list[Viewer]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from benchmarks.wrapper import fixtures, probes
+from benchmarks.wrapper import fixtures, probes, routes
 
 FUNCTIONS = {
     function.__name__: function
@@ -16,8 +16,8 @@ FUNCTIONS = {
         probes.fan_out,
         probes.first_reads,
         probes.reach_followers,
-        probes.untimed_routes,
         probes.weigh_lists,
+        routes.untimed,
     )
 }
 

@@ -1,0 +1,30 @@
+"""Short stories that are played again and again. Each undoes what it did, so every write counts."""
+
+from collections.abc import Callable
+from typing import Final
+
+from benchmarks.scenes import accounts, mastodon, moderating, moving, people, posts
+from benchmarks.scenes.stage import Stage
+
+QUICK: Final = 16
+SLOW: Final = 4
+
+# With how many times each is played.
+SCENES: Final[dict[Callable[[Stage], None], int]] = {
+    posts.posts_by_api: QUICK,
+    posts.posts_by_page: QUICK,
+    posts.among_thousands: QUICK,
+    posts.thirty_thousand_likes: 3,  # The fixtures have three such tweets.
+    posts.pictures: SLOW,
+    people.people_by_api: QUICK,
+    people.people_by_page: QUICK,
+    people.profile: QUICK,
+    mastodon.statuses: QUICK,
+    mastodon.relationships: QUICK,
+    mastodon.media: SLOW,
+    accounts.newcomer: 2 * SLOW,
+    moderating.reports: 2 * SLOW,
+    moderating.acts: SLOW,
+    moving.archives: SLOW,
+    moving.lists_and_export: 2 * SLOW,
+}

@@ -1,0 +1,91 @@
+"""An account's whole life: signing up, tokens, apps, a second factor, and leaving."""
+
+import time
+from base64 import b32decode
+from http import HTTPStatus
+from typing import Final
+from urllib.parse import urlencode, urlsplit
+
+from cryptography.hazmat.primitives.hashes import SHA1
+from cryptography.hazmat.primitives.twofactor.totp import TOTP
+
+from benchmarks.scenes.stage import Person, Stage, find
+
+PASSWORD: Final = "a long way round the river"
+OUT_OF_BAND: Final = "urn:ietf:wg:oauth:2.0:oob"
+
+
+def newcomer(stage: Stage) -> None:
+    name, me = f"newcomer{stage.round}", stage.visitor()
+    me.submit("/accounts/signup/", username=name, password1=PASSWORD)
+    me.open("/")
+    me.open("/accounts/reauthenticate/")
+    me.submit("/accounts/reauthenticate/", password=PASSWORD)
+    me.submit("/settings/email/", email=f"{name}@example.org")
+    _connect_an_app(stage, me)
+    _turn_two_factor_on_and_off(stage, me, name)
+    me.open("/settings/password/")
+    me.submit("/settings/password/", oldpassword=PASSWORD, password1=PASSWORD)
+    _end_sign_ins(stage, me, name)
+    me = stage.visitor()
+    link = stage.stack.site.run("reset_link", name).stdout.strip()
+    form = me.open(urlsplit(link).path, gives=HTTPStatus.FOUND)
+    me.open(form)
+    me.submit(form, password1=PASSWORD)
+    me.submit("/settings/delete/", password=PASSWORD)
+    me = _sign_in(stage, name)  # Which brings the account back.
+    bot = _bot(stage, me)
+    me.submit("/accounts/logout/")
+    bot.api("POST", "/api/me/delete/", password=PASSWORD)
+
+
+def _sign_in(stage: Stage, name: str) -> Person:
+    browser = stage.visitor()
+    browser.submit("/accounts/login/", login=name, password=PASSWORD)
+    return browser
+
+
+def _connect_an_app(stage: Stage, me: Person) -> None:
+    app = stage.visitor()
+    made = app.api("POST", "/api/v1/apps", client_name="App", redirect_uris=OUT_OF_BAND)
+    client = {"client_id": made["client_id"], "redirect_uri": OUT_OF_BAND}
+    consent = f"/oauth/authorize?{urlencode(client)}&response_type=code"
+    me.open(consent)
+    code = find(r'id="code">(\w+)', me.submit(consent, gives=HTTPStatus.OK, approve="1"))
+    client["client_secret"] = made["client_secret"]
+    granted = app.api("POST", "/oauth/token", grant_type="authorization_code", code=code, **client)
+    stage.visitor(granted["access_token"]).api("GET", "/api/v1/apps/verify_credentials")
+    me.open("/settings/apps/")
+    app.api("POST", "/oauth/revoke", token=granted["access_token"], **client)
+    me.submit(f"/settings/apps/{made['id']}/revoke/")
+
+
+def _turn_two_factor_on_and_off(stage: Stage, me: Person, name: str) -> None:
+    key = b32decode(find(r"secret=(\w+)", me.open("/settings/two-factor/on/")))
+    me.submit("/settings/two-factor/on/", code=TOTP(key, 6, SHA1(), 30).generate(time.time()))
+    me.open("/settings/two-factor/codes/new/")
+    me.submit("/settings/two-factor/codes/new/")
+    code = find(r"<code>(\d+)", me.open("/settings/two-factor/codes/"))
+    other = _sign_in(stage, name)
+    other.open("/accounts/two-factor/")
+    other.submit("/accounts/two-factor/", code=code)
+    me.open("/settings/two-factor/off/")
+    me.submit("/settings/two-factor/off/")
+
+
+def _bot(stage: Stage, me: Person) -> Person:
+    me.submit("/settings/tokens/", name="Bot", access="write")
+    return stage.visitor(find(r"(roost_[0-9a-f]{48})", me.open("/settings/tokens/")))
+
+
+def _end_sign_ins(stage: Stage, me: Person, name: str) -> None:
+    bot = _bot(stage, me)
+    revoke = find(r"(/settings/tokens/\d+/revoke/)", me.open("/settings/tokens/"))
+    for _ in range(3):
+        _sign_in(stage, name)
+    first, second, *_ = (each["id"] for each in bot.api("GET", "/api/me/sign-ins/"))
+    bot.api("DELETE", f"/api/me/sign-ins/{first}/")
+    me.submit(f"/settings/sign-ins/{second}/end/")
+    me.submit("/settings/sign-ins/end/")
+    bot.api("DELETE", "/api/me/sign-ins/")
+    _sign_in(stage, name).submit(revoke)
