@@ -2,9 +2,34 @@
 
 from collections.abc import Iterable
 from io import BytesIO
+from typing import Final
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.http import HttpResponse
+from django.utils.http import parse_header_parameters
+
+# Java's clients announce the last two by default.
+CHARSETS: Final = {"utf-8", "utf8", "us-ascii", "iso-8859-1"}
+
+
+def check_content_types(application: WSGIApplication) -> WSGIApplication:
+    """Django parses this header before any middleware, and decodes with any codec that it names."""
+
+    def checked(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if "CONTENT_TYPE" not in environ or _has_known_charset(environ["CONTENT_TYPE"]):
+            return application(environ, start_response)
+        start_response("415 Unsupported Media Type", [("Content-Type", "application/json")])
+        return [b'{"detail": "The Content-Type names a charset that is not UTF-8."}']
+
+    return checked
+
+
+def _has_known_charset(content_type: str) -> bool:
+    try:
+        _type, parameters = parse_header_parameters(content_type)
+    except ValueError:
+        return False
+    return parameters.get("charset", "utf-8").lower() in CHARSETS
 
 
 def measure_chunked_bodies(application: WSGIApplication, *, limit: int) -> WSGIApplication:

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.wsgi import get_wsgi_application
 
-from config.bodies import measure_chunked_bodies, send_bodies_whole
+from config.bodies import check_content_types, measure_chunked_bodies, send_bodies_whole
 from config.lean import load_rest_framework_without_extras
 from config.options import read_options
 
@@ -17,7 +17,8 @@ if not read_options(os.environ).secret_key:
 
 load_rest_framework_without_extras()
 application = measure_chunked_bodies(
-    send_bodies_whole(get_wsgi_application()), limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    check_content_types(send_bodies_whole(get_wsgi_application())),
+    limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
 )
 
 # Load every view now, so that no visitor waits for it.

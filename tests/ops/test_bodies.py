@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from django.http import HttpResponse, StreamingHttpResponse
 
-from config.bodies import measure_chunked_bodies, send_bodies_whole
+from config.bodies import check_content_types, measure_chunked_bodies, send_bodies_whole
 
 
 def echo_length(environ, start_response):
@@ -29,3 +29,13 @@ def test_a_whole_response_is_closed_and_a_streaming_one_is_left_to_the_server(db
     assert whole.closed
     assert send_bodies_whole(lambda *_: streaming)({}, None) is streaming
     assert not streaming.closed
+
+
+@pytest.mark.parametrize(
+    ("parameter", "status"), [("charset=UTF-8", "200"), ("charset=hex", "415"), ("a*=b''c", "415")]
+)
+def test_a_charset_that_django_would_fail_on_is_refused(parameter, status):
+    statuses = []
+    environ = {"CONTENT_TYPE": f"text/plain; {parameter}", "CONTENT_LENGTH": "0"}
+    check_content_types(echo_length)(environ, lambda status, headers: statuses.append(status[:3]))
+    assert statuses == [status]
