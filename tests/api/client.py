@@ -50,9 +50,11 @@ class Api:
     def delete(self, path, status=204, **options):
         return self.call("DELETE", path, None, status, **options)
 
-    def upload(self, method, path, status, **fields):
+    def upload(self, method, path, status, headers=None, **fields):
         body = encode_multipart(BOUNDARY, fields)
-        return self.call(method, path, body, status, content_type=MULTIPART_CONTENT)
+        return self.call(
+            method, path, body, status, content_type=MULTIPART_CONTENT, headers=headers
+        )
 
     def image(self, **fields):
         return self.upload("POST", "images/", 201, file=picture(), **fields)["id"]

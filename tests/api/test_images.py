@@ -36,3 +36,12 @@ def test_what_is_no_image_is_refused(as_ana, method, path):
 
 def test_alt_text_must_be_text(as_ana):
     assert "alt" in as_ana.upload("POST", "images/", 400, file=picture(), alt=picture())
+
+
+def test_an_upload_and_its_tweet_can_be_retried_together(as_ana):
+    def post():
+        image = as_ana.image(headers={"Idempotency-Key": "image"})
+        return as_ana.post("tweets/", {"image_ids": [image]}, headers={"Idempotency-Key": "tweet"})
+
+    assert post() == post()
+    as_ana.upload("POST", "images/", 409, {"Idempotency-Key": "image"}, file=picture(), alt="Other")

@@ -12,7 +12,8 @@ from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core import storage, text
 from apps.core.errors import Invalid, NotFound
-from apps.core.ids import first_id_at, next_id
+from apps.core.idempotency import claim_id
+from apps.core.ids import first_id_at
 from apps.core.images import ProcessedImage, process_image
 from apps.core.limits import Limit
 from apps.tweets.cards import ImageCard
@@ -30,15 +31,21 @@ UPLOADS: Final = Limit("upload", 100, seconds=1800)
 DESCRIPTIONS: Final = Limit("description", 600, seconds=900)
 
 
-def upload_image(*, actor: Viewer, file: IO[bytes], alt: str = "") -> ImageCard:
+def upload_image(
+    *, actor: Viewer, file: IO[bytes], alt: str = "", idempotency_key: str | None = None
+) -> ImageCard:
     """Keep an image for the actor to post. Until they do, nobody else can see it."""
     allow_write(actor, UPLOADS)
     alt = _clean_alt(alt)
     processed = process_image(file, kind="tweet")
-    image_id = next_id()
+    # No transaction is held while files are written, so a repeat may find an id without a row.
+    request = ("image", alt, processed.full.data)
+    image_id, _is_new = claim_id(user_id=actor.id, key=idempotency_key, request=request)
     with storage.storing(processed, kind="tweet", row_id=image_id) as name, transaction.atomic():
         # Otherwise two uploads at once could each find room for one.
         lock_members(actor.id)
+        if idempotency_key and (earlier := Image.objects.filter(id=image_id).first()):
+            return upload_card(actor, earlier)  # This request's files are left to the sweep.
         image = image_row(image_id, actor.id, processed, name, alt)
         _check_quota(actor, image.byte_count)
         image.save(force_insert=True)
