@@ -1,6 +1,6 @@
 """Every list is read a page at a time, by cursor."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Final, Generic, Self, TypeVar
 
 from django.utils.translation import gettext as _
@@ -61,3 +61,13 @@ def cut_page(
     """Make a page of rows that were read with `limit + 1`; the extra one shows there are more."""
     more = len(rows) > limit
     return Page([card(row) for row in rows[:limit]], str(cursor(rows[limit - 1])) if more else None)
+
+
+def every_item(read: Callable[..., Page[T]], **arguments: Any) -> Iterator[T]:
+    """Call a selector for one page after another."""
+    cursor = None
+    while True:
+        page = read(page=PageRequest(cursor, MAX_PAGE_SIZE), **arguments)
+        yield from page.results
+        if not (cursor := page.cursor):
+            return

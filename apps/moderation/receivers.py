@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.apps import apps
@@ -7,12 +7,15 @@ from django.contrib.auth.models import Group, Permission
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
-from apps.accounts.signals import member_erased, profile_changed
+from apps.accounts.signals import member_erased, member_exporting, profile_changed
+from apps.accounts.viewers import Viewer
 from apps.comments.models import Comment
 from apps.comments.signals import comment_posted
+from apps.core.paging import every_item
 from apps.moderation.matcher import current_matcher
 from apps.moderation.models import Appeal, Case, FilterRule, Kind, Note, Report, Sanction, SweptPost
 from apps.moderation.rights import MODERATOR_GROUP, PERMISSION
+from apps.moderation.selectors import my_reports, my_sanctions
 from apps.moderation.services.filtering import flag_later, screen
 from apps.moderation.targets import Target
 from apps.tweets.models import Image, Tweet
@@ -64,6 +67,14 @@ def cite_posts(author_id: int, ids: Sequence[int], **kwargs: Any) -> list[int | 
             "post_id", flat=True
         )
     ]
+
+
+@receiver(member_exporting)
+def export_record(viewer: Viewer, **kwargs: Any) -> dict[str, Iterable[object]]:
+    return {
+        "reports": every_item(my_reports, viewer=viewer),
+        "sanctions": every_item(my_sanctions, viewer=viewer),
+    }
 
 
 @receiver(member_erased)

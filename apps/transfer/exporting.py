@@ -12,25 +12,26 @@ from django.conf import settings
 from django.utils import timezone
 
 from apps.accounts.models import FormerUsername, User
-from apps.accounts.viewers import viewer_for_user
+from apps.accounts.signals import member_exporting
+from apps.accounts.viewers import Viewer, viewer_for_user
 from apps.comments.models import Comment, CommentLike
 from apps.core import storage
 from apps.core.errors import NotFound
 from apps.core.ids import time_of
-from apps.core.paging import PageRequest
+from apps.core.paging import every_item
 from apps.notifications.selectors import ungrouped_notifications
 from apps.transfer.archives import roost
 from apps.transfer.people import ALL_LISTS
 from apps.tweets.models import Bookmark, Image, Like, Pin, Tweet
 
 _PROFILE: Final = ("username", "display_name", "bio", "link", "email", "protected", "date_joined")
-NOTIFICATIONS_A_READ: Final = 1000
 
 # By the id of their tweet, or under None if they have not been posted.
 Images = dict[int | None, list[roost.ExportedImage]]
 
 
 def write_export(member: User, file: IO[bytes]) -> None:
+    viewer = viewer_for_user(member.id, origin=settings.ROOST_LINK_URL)
     with ZipFile(file, "w", ZIP_DEFLATED) as zip_:
         images = _write_images(zip_, member)
         zip_.writestr(roost.MANIFEST, msgspec.json.format(_manifest(zip_, member)))
@@ -44,7 +45,10 @@ def write_export(member: User, file: IO[bytes]) -> None:
             ids = rows.filter(user=member).values_list(f"{kind}_id", flat=True).iterator()
             _write_json(zip_, name, ({"id": id_, "url": _url(kind, id_)} for id_ in ids))
         _write_json(zip_, "unposted_images.json", images.get(None, []))
-        _write_json(zip_, "notifications.json", _notifications(member))
+        _write_json(zip_, "notifications.json", _notifications(viewer))
+        for _receiver, lists in member_exporting.send(User, viewer=viewer):
+            for name, items in lists.items():
+                _write_json(zip_, f"{name}.json", items)
         for each in ALL_LISTS:
             zip_.writestr(each.name, each.content(member.id))
 
@@ -68,7 +72,8 @@ def _manifest(zip_: ZipFile, member: User) -> bytes:
 
 
 def _write_images(zip_: ZipFile, member: User) -> Images:
-    images = Image.objects.filter(owner=member).order_by("position", "id")
+    # What a moderator removed may be illegal to hand to anybody.
+    images = Image.objects.filter(owner=member, tweet__removed_at=None).order_by("position", "id")
     by_tweet: Images = defaultdict(list)
     for id_, tweet_id, position, name, alt in images.values_list(
         "id", "tweet_id", "position", "file", "alt"
@@ -117,22 +122,16 @@ def _comments(member: User) -> Iterator[object]:
         )
 
 
-def _notifications(member: User) -> Iterator[object]:
+def _notifications(viewer: Viewer) -> Iterator[object]:
     """Those that the member may see, without the words of other people."""
-    viewer, cursor = viewer_for_user(member.id, origin=settings.ROOST_LINK_URL), None
-    while True:
-        wanted = PageRequest(cursor, NOTIFICATIONS_A_READ)
-        page = ungrouped_notifications(viewer=viewer, page=wanted)
-        for card in page.results:
-            yield {
-                "id": card.id,
-                "created_at": card.created_at,
-                "kind": card.kind,
-                "actor": card.actors[0].username if card.actors else None,
-                "url": card.url,
-            }
-        if not (cursor := page.cursor):
-            return
+    for card in every_item(ungrouped_notifications, viewer=viewer):
+        yield {
+            "id": card.id,
+            "created_at": card.created_at,
+            "kind": card.kind,
+            "actor": card.actors[0].username if card.actors else None,
+            "url": card.url,
+        }
 
 
 def _write_json(zip_: ZipFile, name: str, items: Iterable[object]) -> None:

@@ -11,16 +11,18 @@ from django.utils import timezone
 from apps.accounts.models import User
 from apps.accounts.services import set_avatar, update_profile
 from apps.comments.services import like_comment, post_comment
-from apps.core import storage
+from apps.core import paging, storage
 from apps.core.errors import NotFound
 from apps.follows import services as follows
-from apps.transfer import exporting, files, selectors, services
+from apps.moderation.services import report
+from apps.transfer import files, selectors, services
 from apps.transfer.lists import read_list
 from apps.transfer.models import Export
 from apps.tweets import services as tweets
 from tests.factories import fresh, member
 from tests.helpers import empty_the_site, run_jobs, wrong_counts
 from tests.media import picture, served
+from tests.moderation.helpers import sanctioned
 from tests.transfer.helpers import counts, imported, tweets_of
 
 
@@ -82,7 +84,7 @@ def test_an_export_holds_what_is_the_members_and_nobody_elses_words(ana, life):
 
 
 def test_requests_and_the_notifications_that_the_member_may_see(ana, ben, cai, monkeypatch):
-    monkeypatch.setattr(exporting, "NOTIFICATIONS_A_READ", 1)
+    monkeypatch.setattr(paging, "MAX_PAGE_SIZE", 1)
     for each in (ana, cai):
         follows.set_protected(actor=each, protected=True)
     follows.follow(actor=ana, user_id=cai.id)
@@ -104,15 +106,27 @@ def test_requests_and_the_notifications_that_the_member_may_see(ana, ben, cai, m
     assert told[0]["url"] == f"{settings.ROOST_LINK_URL}/@ben/{mention}"
 
 
-def test_removed_posts_and_unposted_images_are_exported_but_not_imported(ana, ben):
+def test_a_removed_post_is_exported_without_its_images_and_is_not_imported(ana, ben):
     posted, _unposted = (tweets.upload_image(actor=ana, file=picture()) for _ in range(2))
     tweets.remove_tweet(tweet_id=tweets.post_tweet(actor=ana, text="Hm", image_ids=[posted.id]))
     file = exported(ana)
     zip_ = ZipFile(file)
     [removed] = json.loads(zip_.read("tweets.json"))
-    images = removed["images"] + json.loads(zip_.read("unposted_images.json"))
-    assert [zip_.read(each["file"])[8:12] for each in images] == [b"WEBP"] * 2
+    [unposted] = json.loads(zip_.read("unposted_images.json"))
+    assert (removed["text"], removed["images"]) == ("Hm", [])
+    assert [name for name in zip_.namelist() if name.startswith("images/")] == [unposted["file"]]
+    assert zip_.read(unposted["file"])[8:12] == b"WEBP"
     assert counts(imported(ben, file).report) == {"removed": 1}
+
+
+def test_the_members_reports_and_sanctions_but_not_who_reported_them(ana, ben):
+    report(actor=ana, user_id=ben.id, category="spam", note="Mine")
+    report(actor=ben, user_id=ana.id, category="spam", note="Theirs")
+    sanctioned(member("boss", is_staff=True, is_superuser=True), ana, "warning", reason="Rule 3.")
+    zip_ = ZipFile(exported(ana))
+    assert [each["note"] for each in json.loads(zip_.read("reports.json"))] == ["Mine"]
+    assert [each["reason"] for each in json.loads(zip_.read("sanctions.json"))] == ["Rule 3."]
+    assert not any(b"Theirs" in zip_.read(name) for name in zip_.namelist())
 
 
 def test_another_site_imports_it(ana, life):
