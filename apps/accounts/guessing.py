@@ -8,11 +8,11 @@ from datetime import timedelta
 from typing import Final
 
 from allauth.core import ratelimit
-from allauth.core.internal.ratelimit import get_ip
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
+from apps.accounts.limits import network_of
 from apps.accounts.models import User
 
 COOKIE: Final = "known"
@@ -59,7 +59,7 @@ def _keys(request: HttpRequest, login: str) -> dict[str, str]:
     login = login.lower()
     if _mark(login) in _marks(request):
         return {"guess_in_known_browser": login}
-    return {"guess": f"{login} {get_ip(request)}", "guess_from_anywhere": login}
+    return {"guess": f"{login} {network_of(request)}", "guess_from_anywhere": login}
 
 
 def _marks(request: HttpRequest) -> list[str]:

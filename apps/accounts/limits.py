@@ -17,7 +17,7 @@ from apps.core.limits import Limit
 # never does.
 MEMBERS_PER_ADDRESS: Final = 100
 
-_network_of: Final = lru_cache(maxsize=10_000)(truncate_ip)
+_truncated: Final = lru_cache(maxsize=10_000)(truncate_ip)
 
 
 def address_of(request: HttpRequest) -> str:
@@ -29,6 +29,11 @@ def address_of(request: HttpRequest) -> str:
     return str(request.META.get("REMOTE_ADDR") or "unknown")
 
 
+def network_of(request: HttpRequest) -> str:
+    """What limits count by: an IPv4 address, or an IPv6 address's /64."""
+    return str(_truncated(address_of(request)))
+
+
 def spend_as_member(limit: Limit, member_id: int) -> None:
     """Count one use by the member and, if a request is being served, one by its address.
 
@@ -37,7 +42,7 @@ def spend_as_member(limit: Limit, member_id: int) -> None:
     # The member comes first: one who is refused uses up nothing of their neighbours'.
     limit.spend(member_id)
     if context.request is not None:
-        _per_address(limit).spend(_network_of(address_of(context.request)))
+        _per_address(limit).spend(network_of(context.request))
 
 
 @cache

@@ -4,7 +4,6 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, Final, cast
 
-from allauth.core.internal.ratelimit import get_ip
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
 from rest_framework.authentication import BaseAuthentication
@@ -12,7 +11,7 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from apps.accounts.limits import spend_as_member
+from apps.accounts.limits import network_of, spend_as_member
 from apps.accounts.oauth.scopes import sufficient
 from apps.accounts.oauth.selectors import is_app_token
 from apps.accounts.viewers import Viewer, viewer_for_token
@@ -75,7 +74,7 @@ class BearerAuthentication(BaseAuthentication):
             return found
         if is_app_token(token):
             return Viewer(origin), []
-        VISITOR_READS.spend(get_ip(http))
+        VISITOR_READS.spend(network_of(http))
         raise exceptions.AuthenticationFailed(
             _("This token is unknown or revoked. Send one as “Authorization: Bearer TOKEN”.")
         )
@@ -129,5 +128,5 @@ class ReadLimit(BaseThrottle):
                 spend_as_member(MEMBER_READS, member_id)
             else:
                 limit = getattr(view, "visitor_limit", None) or VISITOR_READS
-                limit.spend(get_ip(request._request))
+                limit.spend(network_of(request._request))
         return True

@@ -10,12 +10,13 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from oauth2_provider.models import AccessToken, Grant, set_token_value
+from oauth2_provider.models import AccessToken, Grant
 from oauthlib.uri_validate import is_absolute_uri
 
 from apps.accounts.models import Application
 from apps.accounts.oauth import scopes, validator
 from apps.accounts.oauth.cards import Consent, Credentials
+from apps.accounts.oauth.minting import mint
 from apps.accounts.oauth.models import Marker, Registration
 from apps.accounts.oauth.selectors import app_card
 from apps.accounts.services.tokens import NEVER
@@ -108,10 +109,7 @@ def grant_token(*, address: str, parameters: Mapping[str, str]) -> tuple[str, st
         request.grant.delete()
     else:
         row.scope = " ".join(request.scopes)
-    token = f"roost_{secrets.token_hex(24)}"
-    set_token_value(row, token)
-    row.save()
-    return token, row.scope
+    return mint(row), row.scope
 
 
 def revoke(*, address: str, parameters: Mapping[str, str]) -> None:

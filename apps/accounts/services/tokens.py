@@ -1,14 +1,14 @@
 """Personal API tokens. They share django-oauth-toolkit's table, which holds only their hashes."""
 
-import secrets
 from datetime import UTC, datetime
 from typing import Final
 
 from django.db import transaction
 from django.utils.translation import gettext as _
-from oauth2_provider.models import AccessToken, Grant, RefreshToken, set_token_value
+from oauth2_provider.models import AccessToken, Grant, RefreshToken
 
 from apps.accounts.models import MAX_TOKEN_NAME_LENGTH, Application
+from apps.accounts.oauth.minting import mint
 from apps.accounts.selectors import personal_tokens
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core import text
@@ -36,10 +36,7 @@ def create_token(*, actor: Viewer, name: str, can_write: bool) -> str:
     )
     scope = "read write" if can_write else "read"
     row = AccessToken(user_id=actor.id, application=application, expires=NEVER, scope=scope)
-    token = f"roost_{secrets.token_hex(24)}"
-    set_token_value(row, token)
-    row.save()
-    return token
+    return mint(row)
 
 
 def revoke_token(*, actor: Viewer, token_id: int) -> None:

@@ -1,11 +1,11 @@
 from typing import Any, Final
 
-from allauth.core.internal.ratelimit import get_ip
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
+from apps.accounts.limits import network_of
 from apps.core.errors import Invalid, RateLimited
 from apps.core.paging import PageRequest
 from apps.search.limits import SEARCHES
@@ -31,7 +31,7 @@ def search(request: HttpRequest) -> HttpResponse:
 def _find(request: HttpRequest, query: str, kind: str) -> dict[str, Any]:
     viewer = viewer_of(request)
     if not viewer.is_authenticated:
-        SEARCHES.spend(get_ip(request))
+        SEARCHES.spend(network_of(request))
     wanted = PageRequest.from_query(request.GET)
     if kind == "users":
         return {"page": search_people(viewer=viewer, query=query, page=wanted)}

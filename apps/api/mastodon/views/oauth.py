@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote_plus
 
-from allauth.core.internal.ratelimit import get_ip
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.accounts.limits import network_of
 from apps.accounts.oauth import selectors, services
 from apps.accounts.oauth.cards import AppCard
 from apps.accounts.oauth.validator import PARAMETERS, OAuthRefusal
@@ -24,7 +24,7 @@ class Apps(OpenEndpoint):
     def post(self, request: Request) -> dict[str, Any]:
         params = self.params
         made = services.register_app(
-            address=get_ip(request._request),
+            address=network_of(request._request),
             name=params.text("client_name"),
             redirect_uris=" ".join(params.texts("redirect_uris")).split(),
             scope=" ".join(params.texts("scopes")),
@@ -59,7 +59,7 @@ class _ClientEndpoint(OpenEndpoint):
                 client_id, secret = map(unquote_plus, b64decode(encoded).decode().split(":", 1))
                 parameters |= {"client_id": client_id, "client_secret": secret}
         self.headers["Cache-Control"] = "no-store"
-        return service(address=get_ip(http), parameters=parameters)
+        return service(address=network_of(http), parameters=parameters)
 
     def refuse(self, error: Exception, context: dict[str, Any]) -> Response | None:
         refusal = refusal_for(error)
