@@ -37,4 +37,8 @@ if (viewerId && bell) {
   setInterval(poll, POLL_MS);
   document.addEventListener("visibilitychange", poll);
   onReturn(poll);
+  // A newcomer follows somebody on an empty Home, which then has tweets to offer.
+  document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+    if (pill && ctx.sourceElement.matches(".follow")) poll();
+  });
 }

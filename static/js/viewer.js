@@ -6,6 +6,7 @@ import { onPlainClick } from "./dom.js";
 const SWIPE_PIXELS = 50;
 
 const viewer = document.getElementById("viewer");
+const figure = viewer.querySelector("figure");
 let links = [];
 let index = 0;
 let touchedAt = 0;
@@ -16,7 +17,8 @@ function step(by) {
   const image = Object.assign(new Image(), { src: links[index].href, alt });
   const caption = Object.assign(document.createElement("figcaption"), { dir: "auto", ariaHidden: true });
   caption.textContent = "undescribed" in dataset ? "" : alt;
-  viewer.querySelector("figure").replaceChildren(image, caption);
+  figure.replaceChildren(image, caption);
+  figure.dataset.position = links.length > 1 ? `${index + 1} / ${links.length}` : "";
 }
 
 onPlainClick(".gallery a", (link, event) => {
@@ -31,7 +33,7 @@ onPlainClick(".gallery a", (link, event) => {
 viewer.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-step]");
   if (button) step(Number(button.dataset.step));
-  else if (target.matches("figure")) viewer.close();
+  else if (target === figure) viewer.close();
 });
 
 viewer.addEventListener("keydown", ({ key }) => {

@@ -3,10 +3,13 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from apps.follows.services import follow
+from apps.comments.services import set_comment_hidden
+from apps.follows.services import block, follow, mute, set_protected
 from apps.tweets.services import bookmark_tweet, like_tweet, retweet, upload_image
 from tests.factories import CommentFactory, TweetFactory, member
 from tests.helpers import run_jobs
+from tests.mastodon.test_oauth import Flow
+from tests.moderation.helpers import reported, sanctioned
 from tests.web.test_composing import photo
 
 # Every page reads the viewer and the unread count. The comments name the rest.
@@ -26,6 +29,26 @@ BUDGETS = {
     "/tweets/{tweet}/likes": 5,
     "/tweets/{tweet}/retweets": 5,
 }
+PRIVATE_BUDGETS = {
+    "/settings/requests/": 3,
+    "/settings/mutes/": 4,  # people, when their mutes end
+    "/settings/blocks/": 3,
+    "/settings/reports/": 3,
+    "/settings/standing/": 3,
+    "/settings/sign-ins/": 4,  # the password's hash, sessions
+    "/settings/apps/": 3,
+    "/tweets/{tweet}/hidden": 4,  # whose tweet it is, comments
+}
+
+
+def statements(client, templates, **ids):
+    counts = {}
+    for template in templates:
+        client.get(path := template.format(**ids))  # Builds what Redis holds.
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(path).status_code == 200
+        counts[template] = len(queries)
+    return counts
 
 
 def test_statements_do_not_grow_with_the_list(browse, ana):
@@ -45,15 +68,26 @@ def test_statements_do_not_grow_with_the_list(browse, ana):
         for parent_id in (root, CommentFactory(actor=other, tweet_id=tweet)):
             CommentFactory(actor=ana, tweet_id=tweet, parent_id=parent_id)
 
-    def statements(template):
-        path = template.format(tweet=tweet, root=root)
-        client.get(path)  # Builds what Redis holds.
-        with CaptureQueriesContext(connection) as queries:
-            assert client.get(path).status_code == 200
-        return len(queries)
-
     for added in (1, 19):
         for _ in range(added):
             add_one_to_every_list()
         run_jobs()
-        assert {template: statements(template) for template in BUDGETS} == BUDGETS
+        assert statements(client, BUDGETS, tweet=tweet, root=root) == BUDGETS
+
+
+def test_nor_do_those_of_a_members_own_lists(browse, ana):
+    client, tweet = browse(ana), TweetFactory(actor=ana)
+    boss = member(is_staff=True, is_superuser=True)
+    comments = CommentFactory.create_batch(5, tweet_id=tweet)
+    set_protected(actor=ana, protected=True)
+    for batch in (comments[:1], comments[1:]):
+        for comment in batch:
+            other = member()
+            follow(actor=other, user_id=ana.id)
+            mute(actor=ana, user_id=member().id)
+            block(actor=ana, user_id=member().id)
+            reported(ana, user_id=other.id)
+            sanctioned(boss, ana, "warning")
+            set_comment_hidden(actor=ana, comment_id=comment, hidden=True)
+            Flow().connect(browse(ana))
+        assert statements(client, PRIVATE_BUDGETS, tweet=tweet) == PRIVATE_BUDGETS

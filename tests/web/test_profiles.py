@@ -65,3 +65,11 @@ def test_default_avatars_differ_and_are_cached_for_good(client):
     assert len({response.content for response in responses}) == 50
     assert "immutable" in responses[0]["Cache-Control"]
     assert ElementTree.fromstring(responses[0].content).tag.endswith("svg")
+
+
+def test_a_shared_link_describes_the_comment_the_tag_or_the_site(browse, ana):
+    root = CommentFactory(tweet_id=(tweet_id := TweetFactory()))
+    reply = CommentFactory(actor=ana, tweet_id=tweet_id, parent_id=root, text="A dozen")
+    assert 'og:description" content="A dozen"' in browse().get(f"/comments/{reply}").text
+    assert 'og:title" content="#birds"' in browse().get("/tags/birds").text
+    assert 'og:title" content="Roost"' in browse().get("/").text

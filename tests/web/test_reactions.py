@@ -28,7 +28,10 @@ def test_only_the_author_pins(browse, ana, ben):
     "target", ["https://example.com/", "//example.com", "/\\example.com", "/a\r\nb", "javascript:1"]
 )
 def test_a_redirect_stays_on_the_site(browse, ana, ben, target):
-    assert browse(ana).post(f"/people/{ben.id}/follow", {"next": target}).url == "/"
+    assert (
+        browse(ana).post(f"/people/{ben.id}/follow", {"next": target}).url
+        == f"/#follow-list-{ben.id}"
+    )
 
 
 def test_a_visitors_press_leads_to_signing_in_and_back(browse, ana):

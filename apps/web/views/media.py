@@ -1,5 +1,7 @@
 from typing import Final
 
+from csp.constants import UNSAFE_INLINE
+from csp.decorators import csp_replace
 from django.http import FileResponse, HttpRequest, HttpResponseBase
 from django.urls import path
 from django.utils.cache import get_conditional_response
@@ -15,6 +17,8 @@ PUBLIC_SECONDS: Final = 300
 
 
 @require_safe
+# A browser that is sent to an image centres it with styles of its own.
+@csp_replace({"style-src": [UNSAFE_INLINE]})
 def media(request: HttpRequest, name: str) -> HttpResponseBase:
     """Asks the visibility rule first, so that "not modified" is said only to one who may see."""
     signature = request.GET.get(SIGNATURE_PARAMETER)

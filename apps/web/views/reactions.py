@@ -42,10 +42,11 @@ def toggle(request: HttpRequest, on: Service, off: Service, **target: int) -> Ht
 def follow(request: HttpRequest, user_id: int) -> HttpResponse:
     viewer = viewer_of(request)
     _chosen(request, follows.follow, follows.unfollow)(actor=viewer, user_id=user_id)
-    if not is_htmx(request):
-        return HttpResponseRedirect(next_url(request))
-    user = get_user(viewer=viewer, user_id=user_id)
     place = request.GET.get("place", "list")
+    if not is_htmx(request):
+        anchor = f"#follow-list-{user_id}" if place == "list" else ""
+        return HttpResponseRedirect(next_url(request) + anchor)
+    user = get_user(viewer=viewer, user_id=user_id)
     return HttpResponse(render_macro("macros/people.html", "followed", user, viewer, place))
 
 
