@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import Final
 
 import regex
 
-RULES_FILE: Final = Path(__file__).parents[3] / "static" / "js" / "links.txt"
+from config.paths import BASE_DIR
+
+RULES_FILE: Final = BASE_DIR / "static" / "js" / "links.txt"
 
 # How much of what follows the host a label shows.
 MAX_LABEL_PATH: Final = 20
