@@ -5,8 +5,10 @@ The pages are fetched first and shown to the browser afterwards, since its event
 
 import os
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import urlsplit
+from threading import Thread
 
 import pytest
 from django.conf import settings
@@ -20,6 +22,7 @@ from tests.web.conftest import browse  # noqa: F401
 
 TEMPLATES = settings.BASE_DIR / "templates" / "site"
 EXTENDS = re.compile(r"{% extends (.*)%}")
+SCRIPT = re.compile(r"<script .*?</script>")
 # Between them they have every part that a phone lays out differently.
 CHECKED_ON_A_PHONE = {"timelines/home.html", "threads/thread.html", "profiles/profile.html"}
 
@@ -49,17 +52,30 @@ def stops(browse, monkeypatch, tmp_path):  # noqa: F811
     return found
 
 
-def answer(route, response):
-    path = urlsplit(route.request.url).path
-    if route.request.is_navigation_request():
-        policy = {"Content-Security-Policy": response["Content-Security-Policy"]}
-        route.fulfill(body=response.content, content_type=response["Content-Type"], headers=policy)
-    elif path.startswith(settings.STATIC_URL):
-        route.fulfill(path=settings.BASE_DIR / path.lstrip("/"))
-    elif route.request.resource_type == "image":
-        route.fulfill(body=birds.avatar(len(path)), content_type="image/svg+xml")
-    else:
-        route.fulfill(status=204)
+class Files(SimpleHTTPRequestHandler):
+    """What pages refer to. Unlike Playwright's routes, a server lets the browser cache it."""
+
+    def do_GET(self):
+        if self.path.startswith(settings.STATIC_URL):
+            super().do_GET()
+            return
+        self.send_response(200)
+        self.send_header("Content-Type", "text/html" if self.path == "/" else "image/svg+xml")
+        self.end_headers()
+        self.wfile.write(birds.avatar(len(self.path)).encode())
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=3600")
+        super().end_headers()
+
+
+@pytest.fixture
+def address():
+    handler = partial(Files, directory=settings.BASE_DIR)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 def photograph(page, name):
@@ -69,14 +85,15 @@ def photograph(page, name):
             page.screenshot(path=Path(folder, f"{page.viewport_size['width']}-{theme}-{name}.png"))
 
 
-def test_every_page_is_accessible_fits_a_phone_and_has_no_error(stops):
+def test_every_page_is_accessible_and_fits_a_phone(stops, address):
     assert {template for _, template, _ in stops} == page_templates()
     found = []
     with launched() as chromium:
-        page = new_page(chromium, "http://localhost")
-        page.route("**/*", lambda route: answer(route, page.shown))
-        for number, (name, template, page.shown) in enumerate(stops):
-            page.goto(f"/{number}")
+        page = new_page(chromium, address)
+        page.goto("/")
+        for number, (name, template, response) in enumerate(stops):
+            # Keeping the window keeps axe loaded. The journeys are what run the pages' scripts.
+            page.set_content(SCRIPT.sub("", response.text))
             problems = []
             for width in (PHONE, DESKTOP):
                 page.set_viewport_size({"width": width, "height": 800})
@@ -85,6 +102,5 @@ def test_every_page_is_accessible_fits_a_phone_and_has_no_error(stops):
                 if width == DESKTOP or template in CHECKED_ON_A_PHONE:
                     problems += violations(page)
                 photograph(page, f"{number:02}-{Path(template).stem}")
-            found += [f"{name} ({template}): {problem}" for problem in problems + page.errors]
-            page.errors.clear()
+            found += [f"{name} ({template}): {problem}" for problem in problems]
     assert found == []
