@@ -11,6 +11,8 @@ from apps.tweets.loader import Batch, Feed, fill_page
 
 # `count_newer` stops counting here.
 MOST_COUNTED: Final = 20
+# A page that needs a larger batch than this after its first is quicker to fill sender by sender.
+MOST_SIFTED_FROM_LIST: Final = 48
 
 _FROM_LIST = Feed(sources.FROM_LIST, without_muted=True)
 _FROM_POSTGRES = Feed(sources.FROM_POSTGRES, without_muted=True)
@@ -32,7 +34,8 @@ def count_newer(*, viewer: Viewer, since_id: int) -> int:
 
 
 def _batch(viewer: Viewer, before: int, since: int, count: int, *, sift: bool) -> Batch:
-    found = _list_slice(viewer, before, count)
+    is_mostly_hidden = sift and count > MOST_SIFTED_FROM_LIST
+    found = None if is_mostly_hidden else _list_slice(viewer, before, count)
     if found is not None:
         entries = [entry for entry in found.entries if entry[0] > since]
         # Unless the list fills the batch or reaches the end, older tweets could be missing from it.
@@ -44,7 +47,7 @@ def _batch(viewer: Viewer, before: int, since: int, count: int, *, sift: bool) -
                 senders=int_array([sender_id for _, sender_id in entries]),
                 undelivered=int_array(viewer.undelivered),
                 before=before,
-                oldest=entries[-1][0] if len(entries) == count else since,
+                oldest=entries[-1][0] - 1 if len(entries) == count else since,
                 count=count,
                 sift=sift,
             )

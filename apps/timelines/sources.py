@@ -5,6 +5,10 @@ from typing import Final
 from apps.core.sql import exists
 from apps.follows.rules import follows, may_meet, mutes
 
+# Reading a tweet in passing costs about a twentieth of a probe for a sender.
+SCANNED_PER_SENDER: Final = 5
+MOST_SCANNED: Final = 4000
+
 _FOLLOWED = "SELECT target_id FROM follows_follow followed WHERE source_id = $viewer"
 _CELEBRITIES = "ARRAY(SELECT id FROM accounts_user WHERE is_celebrity)"
 
@@ -33,14 +37,26 @@ def newest_from(senders: str) -> str:
     """A query for `(id, sender_id)` of the senders' `$count` newest tweets in the range.
 
     Reading `$count` from each sender would cost follows x count rows. A `$sample` from each is
-    enough to find an id that the answer cannot reach below, and few tweets lie above that.
+    enough to find an id that the answer cannot reach below, and few senders have tweets above it.
+    Where the senders write much of the site, its own newest tweets are a sample with no probes.
     """
-    sample = _newest_of_each("TABLE senders", above="$since", count="$sample")
-    last_needed = f"SELECT id FROM ({sample}) sample ORDER BY id DESC OFFSET $count - 1 LIMIT 1"
+    scanned = f"LEAST({SCANNED_PER_SENDER} * count(*), {MOST_SCANNED})"
+    probed = _newest_of_each("TABLE senders", above="$since", count="$sample")
+    last_needed = "SELECT id FROM sample ORDER BY id DESC OFFSET $count - 1 LIMIT 1"
+    leading = "SELECT DISTINCT sender_id FROM sample WHERE id > (TABLE bound)"
     return f"""
-        WITH senders AS ({senders}),
-            bound (id) AS MATERIALIZED (SELECT COALESCE(({last_needed}) - 1, $since))
-        {_newest_of_each("TABLE senders", above="(TABLE bound)", count="$count")}
+        WITH senders AS ({senders}), scanned AS (
+            SELECT * FROM (
+                SELECT id, author_id AS sender_id FROM tweets_tweet
+                WHERE id < $before AND id > $since
+                ORDER BY id DESC LIMIT (SELECT {scanned} FROM senders)
+            ) tweet
+            WHERE (sender_id IN (TABLE senders)) IS TRUE ORDER BY id DESC LIMIT $count
+        ), sample AS (
+            SELECT * FROM scanned WHERE (SELECT count(*) FROM scanned) = $count
+            UNION ALL {probed} WHERE (SELECT count(*) FROM scanned) < $count
+        ), bound (id) AS MATERIALIZED (SELECT COALESCE(({last_needed}) - 1, $since))
+        {_newest_of_each(leading, above="(TABLE bound)", count="$count")}
         ORDER BY tweet.id DESC LIMIT $count
     """
 
@@ -55,7 +71,7 @@ FROM_POSTGRES: Final = f"SELECT id, id FROM ({newest_from(ALL_SENDERS)}) newest"
 
 _PULLED = _newest_of_each(PULLED_SENDERS, above="$oldest", count="$count")
 
-# `$ids` and `$senders` are the list's entries, and `$oldest` is as far down as they reach. An
+# `$ids` and `$senders` are the list's entries, and `$oldest` is just below the last of them. An
 # entry that arrived after an unfollow keeps its position but loses its id, like any hidden one.
 FROM_LIST: Final = f"""
     SELECT DISTINCT ON (position) position, id FROM (
