@@ -17,6 +17,13 @@ MAX_BIO_LENGTH: Final = 160
 MAX_LINK_LENGTH: Final = 200
 MAX_TOKEN_NAME_LENGTH: Final = 60
 
+_MARKED: Final = (
+    models.Q(is_staff=True)
+    | models.Q(is_active=False)
+    | models.Q(suspended_until__isnull=False)
+    | models.Q(read_only_until__isnull=False)
+)
+
 
 class CaseBlindUserManager(UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
@@ -83,7 +90,9 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
             ),
         ]
         indexes = [
-            models.Index(name="celebrities", fields=["id"], condition=models.Q(is_celebrity=True))
+            models.Index(name="celebrities", fields=["id"], condition=models.Q(is_celebrity=True)),
+            # For the admin's lists of these few.
+            models.Index(name="marked_members", fields=["id"], condition=_MARKED),
         ]
 
     def save(self, **kwargs: Any) -> None:

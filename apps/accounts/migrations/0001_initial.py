@@ -388,6 +388,20 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_celebrity", True)), fields=["id"], name="celebrities"
             ),
         ),
+        migrations.AddIndex(
+            model_name="user",
+            index=models.Index(
+                condition=models.Q(
+                    ("is_staff", True),
+                    ("is_active", False),
+                    ("suspended_until__isnull", False),
+                    ("read_only_until__isnull", False),
+                    _connector="OR",
+                ),
+                fields=["id"],
+                name="marked_members",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="user",
             constraint=models.UniqueConstraint(
