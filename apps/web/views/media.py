@@ -18,7 +18,7 @@ PUBLIC_SECONDS: Final = 300
 
 @require_safe
 # A browser that is sent to an image centres it with styles of its own.
-@csp_replace({"style-src": [UNSAFE_INLINE]})
+@csp_replace({"style-src": [UNSAFE_INLINE]})  # type: ignore[arg-type]
 def media(request: HttpRequest, name: str) -> HttpResponseBase:
     """Asks the visibility rule first, so that "not modified" is said only to one who may see."""
     signature = request.GET.get(SIGNATURE_PARAMETER)
