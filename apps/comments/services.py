@@ -126,7 +126,6 @@ def like_comment(*, actor: Viewer, comment_id: int) -> None:
             CommentLike,
             user_id=actor.id,
             comment_id=comment_id,
-            tweet_id=comment.tweet_id,
             author_id=comment.author and comment.author.id,
         )
 

@@ -7,7 +7,7 @@ comment_posted = Signal()
 # With `comment_id`. Its author erased it; a moderator's removal sends nothing.
 comment_deleted = Signal()
 
-# With `user_id`, `comment_id`, `tweet_id` and `author_id`, who wrote the comment.
+# With `user_id`, `comment_id` and `author_id`, who wrote the comment.
 comment_liked = Signal()
 # With `user_id` and `comment_id`.
 comment_unliked = Signal()

@@ -19,8 +19,7 @@ from apps.moderation.selectors import my_reports, my_sanctions
 from apps.moderation.services.filtering import flag_later, screen
 from apps.moderation.targets import Target
 from apps.tweets.models import Image, Tweet
-from apps.tweets.services.bulk import old_posts_proposed, posts_vanishing
-from apps.tweets.signals import tweet_posted
+from apps.tweets.signals import old_posts_proposed, posts_vanishing, tweet_posted
 
 
 @receiver(tweet_posted)

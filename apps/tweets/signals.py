@@ -9,7 +9,15 @@ tweet_deleted = Signal()
 
 # With `user_id`, `tweet_id` and `author_id`, the last two being the original's.
 tweet_liked = Signal()
-tweet_unliked = Signal()
 # The same, and `retweet_id`.
 retweeted = Signal()
+# With `user_id` and the original's `tweet_id`.
+tweet_unliked = Signal()
 unretweeted = Signal()
+
+# With `author_id`, and `tweets` and `comments`, which map ids to the texts about to be stored.
+# A receiver answers with the ids that it refuses.
+old_posts_proposed = Signal()
+# With `author_id` and `ids`, of tweets and comments about to be erased. A receiver answers with
+# the ids that its records cite, whose rows then stay, blank.
+posts_vanishing = Signal()

@@ -6,7 +6,6 @@ These send none of the signals of a single post, so nothing is fanned out and no
 from collections.abc import Collection, Sequence
 from typing import IO, Any, Final
 
-from django.db.models import Sum
 from django.db.models.functions import Now
 from django.dispatch import Signal
 from msgspec import Struct
@@ -16,23 +15,14 @@ from apps.core.bulk import Sweep, copy_rows, count_each, delete_unreferenced
 from apps.core.ids import next_id
 from apps.core.images import process_image
 from apps.core.sql import int_array
-from apps.tweets import counters
+from apps.tweets import counters, signals
 from apps.tweets.models import Bookmark, Image, Like, Pin, Tweet
 from apps.tweets.services import images
-from apps.tweets.services.images import image_row
-
-# With `author_id`, and `tweets` and `comments`, which map ids to the texts about to be stored.
-# A receiver answers with the ids that it refuses.
-old_posts_proposed = Signal()
-# With `author_id` and `ids`, of tweets and comments about to be erased. A receiver answers with
-# the ids that its records cite, whose rows then stay, blank.
-posts_vanishing = Signal()
 
 # Other sites allow longer posts, and what was written there is kept whole. This is X's limit.
 MAX_OLD_POST_LENGTH: Final = 25_000
 
 BLANK: Final[dict[str, Any]] = {"deleted_at": Now(), "text": "", "html": "", "mention_ids": None}
-
 
 _REACTIONS_TO: Final = (
     Sweep(Like, "tweet_id = ANY ($ids::bigint[])", counters.LIKES),
@@ -62,11 +52,11 @@ def old_html(parsed: text.ParsedText) -> str:
 
 
 def refused_ids(*, author_id: int, tweets: dict[int, str], comments: dict[int, str]) -> set[int]:
-    return _ask(old_posts_proposed, author_id=author_id, tweets=tweets, comments=comments)
+    return _ask(signals.old_posts_proposed, author_id=author_id, tweets=tweets, comments=comments)
 
 
 def cited_ids(*, author_id: int, ids: Sequence[int]) -> set[int]:
-    return _ask(posts_vanishing, author_id=author_id, ids=ids)
+    return _ask(signals.posts_vanishing, author_id=author_id, ids=ids)
 
 
 def _ask(signal: Signal, **arguments: object) -> set[int]:
@@ -79,9 +69,7 @@ class ImageShelf:
 
     def __init__(self, owner_id: int) -> None:
         self.owner_id = owner_id
-        owned = Image.objects.filter(owner_id=owner_id)
-        used = owned.aggregate(used=Sum("byte_count", default=0))["used"]
-        self.room = images.STORAGE_QUOTA_BYTES - used
+        self.room = images.room_left(owner_id)
 
     def put(self, file: IO[bytes], *, alt: str) -> Image | None:
         """The row for `add_old_tweets` to save, or None if there is no room."""
@@ -93,7 +81,7 @@ class ImageShelf:
         self.room -= byte_count
         image_id = next_id()
         with storage.storing(processed, kind="tweet", row_id=image_id) as name:
-            return image_row(image_id, self.owner_id, processed, name, alt)
+            return images.image_row(image_id, self.owner_id, processed, name, alt)
 
 
 def add_old_tweets(*, author_id: int, tweets: Sequence[OldTweet]) -> None:

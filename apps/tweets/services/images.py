@@ -52,6 +52,12 @@ def upload_image(
     return upload_card(actor, image)
 
 
+def room_left(owner_id: int) -> int:
+    """In bytes, of the member's quota."""
+    owned = Image.objects.filter(owner_id=owner_id)
+    return STORAGE_QUOTA_BYTES - int(owned.aggregate(used=Sum("byte_count", default=0))["used"])
+
+
 def image_row(
     image_id: int, owner_id: int, processed: ProcessedImage, name: str, alt: str
 ) -> Image:
@@ -107,10 +113,6 @@ def _clean_alt(alt: str) -> str:
 
 
 def _check_quota(actor: Viewer, byte_count: int) -> None:
-    images = Image.objects.filter(owner_id=actor.id)
-    if (
-        images.aggregate(used=Sum("byte_count", default=0))["used"] + byte_count
-        > STORAGE_QUOTA_BYTES
-    ):
+    if byte_count > room_left(actor.id):
         message = _("Your images fill your %(limit)d MB. Delete tweets with images to make room.")
         raise Invalid("file", message % {"limit": STORAGE_QUOTA_BYTES // 10**6})

@@ -13,12 +13,7 @@ from apps.tweets import counters, selectors, signals
 from apps.tweets.models import Bookmark, Like, Pin, Tweet
 from apps.tweets.services.posts import POSTS, REACTIONS
 
-_ORIGINAL = Statement("""
-    SELECT original.id, original.author_id
-    FROM tweets_tweet entry JOIN tweets_tweet original
-        ON original.id = COALESCE(entry.retweet_of_id, entry.id)
-    WHERE entry.id = $id
-""")
+_ORIGINAL = Statement("SELECT COALESCE(retweet_of_id, id) FROM tweets_tweet WHERE id = $id")
 
 # `get_or_create` would roll back to a savepoint when it loses a race, and with every rollback
 # psycopg forgets the connection's prepared statements.
@@ -48,10 +43,10 @@ def like_tweet(*, actor: Viewer, tweet_id: int) -> None:
 
 @transaction.atomic
 def unlike_tweet(*, actor: Viewer, tweet_id: int) -> None:
-    tweet_id, author_id = _begin_undoing(actor, tweet_id)
+    tweet_id = _begin_undoing(actor, tweet_id)
     if Like.objects.filter(user_id=actor.id, tweet_id=tweet_id).delete()[0]:
         counters.LIKES.add(tweet_id, -1)
-        signals.tweet_unliked.send(Like, user_id=actor.id, tweet_id=tweet_id, author_id=author_id)
+        signals.tweet_unliked.send(Like, user_id=actor.id, tweet_id=tweet_id)
 
 
 @transaction.atomic
@@ -69,12 +64,10 @@ def retweet(*, actor: Viewer, tweet_id: int) -> None:
 
 @transaction.atomic
 def undo_retweet(*, actor: Viewer, tweet_id: int) -> None:
-    tweet_id, author_id = _begin_undoing(actor, tweet_id)
-    if row := _UNDO_RETWEET.row(user=actor.id, tweet=tweet_id):
+    tweet_id = _begin_undoing(actor, tweet_id)
+    if _UNDO_RETWEET.row(user=actor.id, tweet=tweet_id):
         counters.RETWEETS.add(tweet_id, -1)
-        signals.unretweeted.send(
-            Tweet, user_id=actor.id, tweet_id=tweet_id, author_id=author_id, retweet_id=row[0]
-        )
+        signals.unretweeted.send(Tweet, user_id=actor.id, tweet_id=tweet_id)
 
 
 def bookmark_tweet(*, actor: Viewer, tweet_id: int) -> None:
@@ -85,7 +78,7 @@ def bookmark_tweet(*, actor: Viewer, tweet_id: int) -> None:
 
 
 def unbookmark_tweet(*, actor: Viewer, tweet_id: int) -> None:
-    tweet_id, _author_id = _begin_undoing(actor, tweet_id)
+    tweet_id = _begin_undoing(actor, tweet_id)
     Bookmark.objects.filter(user_id=actor.id, tweet_id=tweet_id).delete()
 
 
@@ -99,12 +92,12 @@ def pin_tweet(*, actor: Viewer, tweet_id: int) -> None:
 
 
 def unpin_tweet(*, actor: Viewer, tweet_id: int) -> None:
-    tweet_id, _author_id = _begin_undoing(actor, tweet_id)
+    tweet_id = _begin_undoing(actor, tweet_id)
     Pin.objects.filter(user_id=actor.id, tweet_id=tweet_id).delete()
 
 
-def _begin_undoing(actor: Viewer, tweet_id: int) -> tuple[int, int]:
-    """The original's id and its author's. Missing and hidden alike leave nothing to undo."""
+def _begin_undoing(actor: Viewer, tweet_id: int) -> int:
+    """The original's id. Missing and hidden alike leave nothing to undo."""
     allow_write(actor, REACTIONS, reaches_others=False)
-    original_id, author_id = _ORIGINAL.row(id=tweet_id) or (tweet_id, 0)
-    return original_id, author_id
+    row = _ORIGINAL.row(id=tweet_id)
+    return row[0] if row else tweet_id
