@@ -1,6 +1,6 @@
 """The desk's searches. They use the site's indexes, and leave out its visibility rule.
 
-Posts are given newest first, from the page's cursor on.
+Rows are given newest first, from the page's cursor on.
 """
 
 from typing import Any, Final, NamedTuple
@@ -20,7 +20,7 @@ from apps.search import terms
 from apps.search.query import clean_query, parse_query
 from apps.tweets.models import Tweet
 
-NEWEST_TWEETS_SCANNED: Final = 4000
+NEWEST_SCANNED: Final = 4000
 # Comments have no index, so a search reads them in stretches: this many for each result wanted,
 # which is 100,000 for a list's page, and no more than a second's worth.
 COMMENTS_READ_PER_RESULT: Final = 2000
@@ -30,10 +30,9 @@ _PROBED = "(SELECT terms FROM search_entry WHERE tweet_id = tweets_tweet.id) @@ 
 _INDEXED = """tweets_tweet.id = ANY (ARRAY(
     SELECT tweet_id FROM search_entry WHERE terms @@ %s::tsquery
 ))"""
-_NAMED = """accounts_user.id = ANY (ARRAY(
-    SELECT id FROM accounts_user
-    WHERE roost_name_terms(username, display_name) @@ (SELECT roost_name_query(%s, %s))
-))"""
+_NAMED = "roost_name_terms(username, display_name) @@ (SELECT roost_name_query(%s, %s))"
+_NAME_PROBED = f"({_NAMED}) IS TRUE"  # Which no index can serve.
+_NAME_INDEXED = f"accounts_user.id = ANY (ARRAY(SELECT id FROM accounts_user WHERE {_NAMED}))"
 
 
 class Found(NamedTuple):
@@ -51,7 +50,6 @@ class Found(NamedTuple):
 
 
 def find_tweets(among: QuerySet[Tweet], typed: str, page: PageRequest) -> Found:
-    """As on the site: scan the newest for a common word, and use the index for a rare one."""
     query = parse_query(typed)
     ids = member_ids(query.wanted.authors + query.excluded.authors)
     wanted = terms.all_of(query.wanted.terms(ids), but_not=query.excluded.terms(ids))
@@ -59,11 +57,7 @@ def find_tweets(among: QuerySet[Tweet], typed: str, page: PageRequest) -> Found:
         among = among.filter(id__gte=first_id_at(query.since))
     if query.until:
         among = among.filter(id__lt=first_id_at(query.until))
-    floor = _id_beyond(among, NEWEST_TWEETS_SCANNED)
-    recent = among.filter(_where(_PROBED, wanted), id__gt=floor)
-    if not floor or recent.values("id")[page.limit :].exists():
-        return Found(recent)
-    return Found(among.filter(_where(_INDEXED, wanted)))
+    return _scan_or_look_up(among, _where(_PROBED, wanted), _where(_INDEXED, wanted), page)
 
 
 def find_comments(among: QuerySet[Comment], typed: str, page: PageRequest) -> Found:
@@ -71,9 +65,11 @@ def find_comments(among: QuerySet[Comment], typed: str, page: PageRequest) -> Fo
     return Found(among.filter(id__gt=floor, text__icontains=clean_query(typed)), unread=floor)
 
 
-def find_members(among: QuerySet[User], typed: str) -> Found:
+def find_members(among: QuerySet[User], typed: str, page: PageRequest) -> Found:
     name = clean_query(typed)
-    return Found(among.filter(_where(_NAMED, name, fold(name) if USERNAME.match(name) else "")))
+    names = name, fold(name) if USERNAME.match(name) else ""
+    probed, indexed = _where(_NAME_PROBED, *names), _where(_NAME_INDEXED, *names)
+    return _scan_or_look_up(among, probed, indexed, page)
 
 
 def named_by(rows: QuerySet[Any]) -> Q:
@@ -81,6 +77,17 @@ def named_by(rows: QuerySet[Any]) -> Q:
     ids = ArraySubquery(rows.values("post_id"))
     options = {"template": "(%(expressions)s))", "arg_joiner": " = ANY ("}
     return Q(Func(F("id"), ids, output_field=BooleanField(), **options))
+
+
+def _scan_or_look_up(
+    among: QuerySet[Any], probed: RawSQL, indexed: RawSQL, page: PageRequest
+) -> Found:
+    """As on the site: scan the newest for a common word, and use the index for a rare one."""
+    floor = _id_beyond(among, NEWEST_SCANNED)
+    recent = among.filter(probed, id__gt=floor)
+    if not floor or recent.values("id")[page.limit :].exists():
+        return Found(recent)
+    return Found(among.filter(indexed))
 
 
 def _id_beyond(posts: QuerySet[Any], count: int) -> int:

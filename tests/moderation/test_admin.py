@@ -238,7 +238,7 @@ def test_a_bulk_action_says_what_it_left(ana, boss, desk):
 
 @pytest.mark.parametrize("scanned", [1, 3, 100])
 def test_search_pages_through_removed_and_protected_tweets(ana, ben, desk, monkeypatch, scanned):
-    monkeypatch.setattr(finding, "NEWEST_TWEETS_SCANNED", scanned)
+    monkeypatch.setattr(finding, "NEWEST_SCANNED", scanned)
     monkeypatch.setattr(base, "PAGE_LENGTH", 2)
     monkeypatch.setattr(base.DeskAdmin, "list_per_page", 2)
     ids = [TweetFactory(actor=who, text="Cheap pílls") for who in (ana, ben, ana, ben, ana)]

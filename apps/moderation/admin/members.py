@@ -166,7 +166,7 @@ class MemberAdmin(DeskAdmin):
             return super().search(request, rows, term, page)
         if "@" in term and rank(request) == Rank.ADMINISTRATOR:
             return Found(rows.filter(email=term.lower()))
-        return finding.find_members(rows, term)
+        return finding.find_members(rows, term, page)
 
     def details(self, request: HttpRequest, row: User) -> dict[str, Any]:
         no_acts: dict[str, Any] = (
