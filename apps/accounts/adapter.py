@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from apps.accounts import guessing
 from apps.accounts.limits import address_of
@@ -54,6 +55,11 @@ class ApplicantStage(LoginStage):  # type: ignore[misc]
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "email_password_mismatch": gettext_lazy("That address or password is not correct."),
+        "username_password_mismatch": gettext_lazy("That username or password is not correct."),
+    }
+
     def get_client_ip(self, request: Any) -> str:
         return address_of(request)
 

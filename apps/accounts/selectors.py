@@ -36,6 +36,13 @@ def member_id(username: str) -> int:
         raise NotFound from None
 
 
+def profile_id(username: str) -> int:
+    """Whom an address means: who has the name, or else who had it last."""
+    if user_id := member_ids([username]).get(username.lower()) or renamed_to(username):
+        return user_id
+    raise NotFound
+
+
 def renamed_to(name: str) -> int | None:
     """The id of the member who last had this name, unless somebody has it now."""
     if not USERNAME.match(name):

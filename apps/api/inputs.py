@@ -7,8 +7,7 @@ from typing import Final
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from apps.accounts.selectors import member_id, renamed_to
-from apps.core.errors import Invalid, NotFound
+from apps.core.errors import Invalid
 
 MAX_MUTE_SECONDS: Final = 10 * 365 * 24 * 3600
 
@@ -17,16 +16,6 @@ def one_of(field: str, value: str, choices: Collection[str]) -> str:
     if value not in choices:
         raise Invalid(field, _("Must be one of: %(choices)s.") % {"choices": ", ".join(choices)})
     return value
-
-
-def profile_id(username: str) -> int:
-    """For reads, which follow a change of name as the pages' links do."""
-    try:
-        return member_id(username)
-    except NotFound:
-        if renamed_id := renamed_to(username):
-            return renamed_id
-        raise
 
 
 def mute_end(seconds: int | None) -> datetime | None:

@@ -4,7 +4,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import IO, Final
+from typing import IO, Any, Final
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
@@ -46,7 +46,8 @@ def write_export(member: User, file: IO[bytes]) -> None:
             _write_json(zip_, name, ({"id": id_, "url": _url(kind, id_)} for id_ in ids))
         _write_json(zip_, "unposted_images.json", images.get(None, []))
         _write_json(zip_, "notifications.json", _notifications(viewer))
-        for _receiver, lists in member_exporting.send(User, viewer=viewer):
+        answers: list[Any] = member_exporting.send(User, viewer=viewer)
+        for _receiver, lists in answers:
             for name, items in lists.items():
                 _write_json(zip_, f"{name}.json", items)
         for each in ALL_LISTS:

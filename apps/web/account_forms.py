@@ -122,7 +122,10 @@ class AdministratorForm(Plain):
     sign_ups = forms.ChoiceField(label=_("Sign-up"), choices=SignUps, required=False)
     members_only = forms.BooleanField(
         label=_("Members only"),
-        help_text=_("Nothing can be read without signing in. For a company or a school."),
+        help_text=_(
+            "Nothing can be read without signing in. To keep strangers out, also choose sign-up "
+            "by approval or by invitation."
+        ),
         required=False,
     )
 

@@ -3,9 +3,8 @@
 from django.urls import register_converter
 from django.urls.converters import StringConverter
 
-from apps.accounts.selectors import member_ids, renamed_to
+from apps.accounts.selectors import profile_id
 from apps.accounts.usernames import MAX_USERNAME_LENGTH
-from apps.core.errors import NotFound
 from apps.core.paging import parse_number
 
 
@@ -17,13 +16,5 @@ register_converter(HandleConverter, "handle")
 
 
 def linked_member_id(username: str, stated_id: str | None = None) -> int:
-    """Whom a link to a profile means: who has the name, or else who had it last.
-
-    A mention's link also states the id, as `?u=`, since the name may have changed hands.
-    """
-    if stated_id is not None:
-        return parse_number("u", stated_id)
-    user_id = member_ids([username]).get(username.lower()) or renamed_to(username)
-    if user_id is None:
-        raise NotFound
-    return user_id
+    """A mention's link also states the id, as `?u=`, since the name may have changed hands."""
+    return profile_id(username) if stated_id is None else parse_number("u", stated_id)

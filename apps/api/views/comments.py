@@ -2,10 +2,10 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from msgspec import UNSET, UnsetType
 from rest_framework.request import Request
 
+from apps.accounts.selectors import profile_id
 from apps.api.bodies import Body, Id, read_body
 from apps.api.endpoint import Endpoint
 from apps.api.errors import missing_as_gone
-from apps.api.inputs import profile_id
 from apps.api.schema import IDEMPOTENCY_KEY
 from apps.comments import selectors, services
 from apps.comments.cards import CommentCard, ThreadRules

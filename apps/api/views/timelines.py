@@ -1,9 +1,9 @@
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
+from apps.accounts.selectors import profile_id
 from apps.api.cards import Count
 from apps.api.endpoint import Endpoint
-from apps.api.inputs import profile_id
 from apps.api.schema import ID, SINCE_ID
 from apps.core.paging import Page, parse_number
 from apps.timelines.selectors import count_newer, home_timeline

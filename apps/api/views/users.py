@@ -1,7 +1,7 @@
 from rest_framework.request import Request
 
+from apps.accounts.selectors import profile_id
 from apps.api.endpoint import Endpoint
-from apps.api.inputs import profile_id
 from apps.core.errors import NotFound
 from apps.core.paging import Page
 from apps.follows import selectors
