@@ -32,7 +32,7 @@ def main() -> int:
                 for figure in ROWS[name](bench):
                     print(figure.as_line(), flush=True)
                     figures.append(figure)
-            except (WrongAnswer, RuntimeError) as error:  # The second is a command that failed.
+            except (WrongAnswer, ConnectionError, RuntimeError) as error:  # Or a failed command.
                 failures[name] = str(error)
                 print(f"{name}: FAILED, {error}", flush=True)
             print(f"({name} took {time.monotonic() - start:.0f} s)", file=sys.stderr)

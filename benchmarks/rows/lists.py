@@ -36,20 +36,23 @@ def lists(bench: Bench) -> Iterator[Figure]:
 
 
 def _time_list(bench: Bench, entry: dict[str, Any]) -> Iterator[Figure]:
-    stacks = [bench.stardom] if entry.get("stardom") else [bench.large, bench.tenth]
+    if entry.get("stardom"):
+        stacks = {bench.stardom: DEEPEST}
+    else:
+        stacks = {bench.large: DEEPEST, bench.tenth: DEEPEST // 10}
     member = entry.get("member")
     # Only as many pages as every site has: a short list has no deep one.
-    for pages in zip(*(_pages(stack, entry) for stack in stacks), strict=False):
+    for pages in zip(*(_pages(stack, entry, deep) for stack, deep in stacks.items()), strict=False):
         for path in entry["paths"]:
             calls = {s: _checked(s, path, member, p) for s, p in zip(stacks, pages, strict=True)}
             yield from time_read(f"{title(path, member)}, page {pages[0].number}", calls)
-            bench.timed["lists"].add(("GET", calls[stacks[0]].path))
+            bench.timed["lists"].update(("GET", call.path) for call in calls.values())
 
 
-def _pages(stack: Stack, entry: dict[str, Any]) -> Iterator[Page]:
-    """The first, and the thousandth or else one near the end."""
+def _pages(stack: Stack, entry: dict[str, Any], deep: int) -> Iterator[Page]:
+    """The first, and the one numbered `deep` or else one near the end."""
     me = stack.facts[f"{entry['member']}_id"] if "member" in entry else 0
-    query = f"{TABLE['views']} {entry['truth']} LIMIT {(DEEPEST - 1) * PAGE_SIZE + ROWS_A_PAGE}"
+    query = f"{TABLE['views']} {entry['truth']} LIMIT {(deep - 1) * PAGE_SIZE + ROWS_A_PAGE}"
     rows = stack.database.execute(stack.fill(query.replace("$me", str(me)))).fetchall()
     yield Page(1, None, _marks(rows))
     if (skipped := (len(rows) - ROWS_A_PAGE) // PAGE_SIZE * PAGE_SIZE) > 0:

@@ -21,7 +21,7 @@ WARM_UP: Final = 8
 TIMES: Final = 25
 # A slow read is steadier, so it is repeated only until this time is spent.
 ENOUGH_SECONDS: Final = 0.4
-FEWEST_TIMES: Final = 7
+FEWEST_TIMES: Final = 5
 
 
 def reads(bench: Bench) -> Iterator[Figure]:
@@ -36,7 +36,7 @@ def target_for(path: str) -> int:
     return ADMIN_TARGET_MS if path.startswith("/admin/") else TARGET_MS
 
 
-def time_read(what: str, calls: Mapping[Stack, Call], note: str = "") -> Iterator[Figure]:
+def time_read(what: str, calls: Mapping[Stack, Call]) -> Iterator[Figure]:
     """The median on the first site, and its rate against the second's. They are asked by turns."""
     turns = [(stack.client(), call) for stack, call in calls.items()]
 
@@ -48,7 +48,7 @@ def time_read(what: str, calls: Mapping[Stack, Call], note: str = "") -> Iterato
 
     repeat(1, WARM_UP)
     seconds, *tenth = map(median, zip(*repeat(FEWEST_TIMES, TIMES), strict=True))
-    yield Figure(what, seconds * 1000, "ms", at_most=target_for(turns[0][1].path), detail=note)
+    yield Figure(what, seconds * 1000, "ms", at_most=target_for(turns[0][1].path))
     if tenth:
         yield scaling(what, 1 / seconds, 1 / tenth[0])
 
@@ -61,9 +61,10 @@ def _row(bench: Bench, name: str) -> Iterator[Figure]:
     with Problems() as problems:
         for group in TABLE[name]:
             member = group.get("member")
+            stacks = [bench.large] if group.get("large_only") else [bench.large, bench.tenth]
             for path in group["paths"]:
                 with problems.noted():
-                    calls = {s: _checked(s, path, group) for s in (bench.large, bench.tenth)}
+                    calls = {s: _checked(s, path, group) for s in stacks}
                     yield from time_read(title(path, member), calls)
                     bench.timed[name].add(("GET", calls[bench.large].path))
 

@@ -27,7 +27,7 @@ def soak(bench: Bench) -> Iterator[Figure]:
     """The first third warms the site up, so growth is that of the last third over the second."""
     stack, seconds = bench.large, bench.soak_seconds
     load = Load(stack.port, list(_mix(stack)), least_bytes=1)
-    processes = stack.site.pids
+    processes, tweets = stack.site.pids, stack.count("tweets_tweet")
     memory, backlog = [], []
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(load.tally, seconds, CONNECTIONS)
@@ -35,9 +35,10 @@ def soak(bench: Bench) -> Iterator[Figure]:
             memory.append(megabytes(stack, "pss"))
             backlog.append(stack.backlog())
     tally = running.result()
-    expect(tally["answers"], "nothing was answered")
+    stored = stack.count("tweets_tweet") - tweets
+    expect(stored, "no tweet was stored")
     expect(stack.site.pids == processes, "a process was restarted")
-    detail = f"{CONNECTIONS} connections for {seconds} s"
+    detail = f"{CONNECTIONS} connections for {seconds} s; {stored:,} tweets stored"
     yield Figure("soak", tally["answers"] / tally["microseconds"] * 1e6, RATE, detail=detail)
     yield Figure("soak: 5xx", tally["broken"], "answers", at_most=0)
     yield Figure("soak: other errors", tally["wrong"] - tally["broken"], "answers", at_most=0)

@@ -22,7 +22,7 @@ SCENES: Final[dict[Callable[[Stage], None], int]] = {
     mastodon.statuses: QUICK,
     mastodon.relationships: QUICK,
     mastodon.media: SLOW,
-    accounts.newcomer: 2 * SLOW,
+    accounts.newcomer: SLOW,
     moderating.reports: 2 * SLOW,
     moderating.acts: SLOW,
     moving.archives: SLOW,

@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.twofactor.totp import TOTP
 from benchmarks.scenes.stage import Person, Stage, find
 
 PASSWORD: Final = "a long way round the river"
+TWICE: Final = {"password1": PASSWORD, "password2": PASSWORD}
 OUT_OF_BAND: Final = "urn:ietf:wg:oauth:2.0:oob"
 
 
@@ -25,13 +26,13 @@ def newcomer(stage: Stage) -> None:
     _connect_an_app(stage, me)
     _turn_two_factor_on_and_off(stage, me, name)
     me.open("/settings/password/")
-    me.submit("/settings/password/", oldpassword=PASSWORD, password1=PASSWORD)
+    me.submit("/settings/password/", oldpassword=PASSWORD, **TWICE)
     _end_sign_ins(stage, me, name)
     me = stage.visitor()
     link = stage.stack.site.run("reset_link", name).stdout.strip()
     form = me.open(urlsplit(link).path, gives=HTTPStatus.FOUND)
     me.open(form)
-    me.submit(form, password1=PASSWORD)
+    me.submit(form, **TWICE)
     me.submit("/settings/delete/", password=PASSWORD)
     me = _sign_in(stage, name)  # Which brings the account back.
     bot = _bot(stage, me)
@@ -83,7 +84,7 @@ def _end_sign_ins(stage: Stage, me: Person, name: str) -> None:
     revoke = find(r"(/settings/tokens/\d+/revoke/)", me.open("/settings/tokens/"))
     for _ in range(3):
         _sign_in(stage, name)
-    first, second, *_ = (each["id"] for each in bot.api("GET", "/api/me/sign-ins/"))
+    first, second, *_ = (each["id"] for each in bot.api("GET", "/api/me/sign-ins/")["results"])
     bot.api("DELETE", f"/api/me/sign-ins/{first}/")
     me.submit(f"/settings/sign-ins/{second}/end/")
     me.submit("/settings/sign-ins/end/")

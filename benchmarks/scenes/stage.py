@@ -114,7 +114,7 @@ class Person:
         if any(isinstance(value, tuple) for value in fields.values()):
             excuse = "; an upload"
             body, headers["Content-Type"] = encode_multipart_formdata(fields)
-        elif as_json and method != "GET":
+        elif as_json and fields:
             body, headers["Content-Type"] = json.dumps(fields).encode(), "application/json"
         elif fields:
             body = urlencode(fields, doseq=True).encode()
