@@ -19,7 +19,7 @@ MAX_KEY_LENGTH: Final = 255
 # A second request with the key waits here until the first has committed or rolled back.
 _CLAIM = Statement("""
     INSERT INTO core_idempotencykey AS earlier (user_id, key, request_digest, created_id)
-    VALUES ($user, $key, $digest, roost_next_id())
+    VALUES ($user, $key, $digest, COALESCE($id::bigint, roost_next_id()))
     ON CONFLICT (user_id, key) DO UPDATE
         SET request_digest = excluded.request_digest, created_id = excluded.created_id
         WHERE earlier.created_id < $expired_below
@@ -27,18 +27,23 @@ _CLAIM = Statement("""
 """)
 
 
-def claim_id(*, user_id: int, key: str | None, request: tuple[object, ...]) -> tuple[int, bool]:
-    """Return the id for a new tweet or comment and True, or a repeat's earlier id and False.
+def claim_id(
+    *, user_id: int, key: str | None, request: tuple[object, ...], new_id: int | None = None
+) -> tuple[int, bool]:
+    """Return the id for a new thing and True, or a repeat's earlier id and False.
 
-    Call it inside the transaction that creates the thing.
+    Call it inside the transaction that creates the thing. `new_id` is one drawn before that.
     """
     if not key:
-        return next_id(), True
+        return new_id or next_id(), True
     if len(key) > MAX_KEY_LENGTH or not key.isprintable():
         message = _("Must be at most %(count)d printable characters.") % {"count": MAX_KEY_LENGTH}
         raise Invalid("Idempotency-Key", message)
     digest = hashlib.sha256(ascii(request).encode()).digest()
-    if row := _CLAIM.row(user=user_id, key=key, digest=digest, expired_below=_expired_below()):
+    row = _CLAIM.row(
+        user=user_id, key=key, digest=digest, id=new_id, expired_below=_expired_below()
+    )
+    if row:
         return row[0], True
     earlier = IdempotencyKey.objects.get(user_id=user_id, key=key)
     if earlier.request_digest != digest:

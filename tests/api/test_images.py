@@ -2,6 +2,7 @@ from io import BytesIO
 
 import pytest
 
+from apps.tweets.models import Image
 from tests.api.client import picture
 
 
@@ -45,3 +46,19 @@ def test_an_upload_and_its_tweet_can_be_retried_together(as_ana):
 
     assert post() == post()
     as_ana.upload("POST", "images/", 409, {"Idempotency-Key": "image"}, file=picture(), alt="Other")
+
+
+def test_a_retry_does_not_bring_back_a_deleted_image(as_ana):
+    key = {"Idempotency-Key": "image"}
+    tweet = as_ana.post("tweets/", {"image_ids": [as_ana.image(headers=key)]})
+    as_ana.delete(f"tweets/{tweet['id']}/")
+    as_ana.upload("POST", "images/", 410, key, file=picture())
+    assert not Image.objects.exists()
+
+
+def test_a_refused_upload_leaves_its_key_free(as_ana, monkeypatch):
+    key = {"Idempotency-Key": "image"}
+    with monkeypatch.context() as patch:
+        patch.setattr("apps.tweets.services.images.STORAGE_QUOTA_BYTES", 0)
+        as_ana.upload("POST", "images/", 400, key, file=picture())
+    as_ana.image(headers=key, alt="Another")

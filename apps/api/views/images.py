@@ -3,6 +3,7 @@ from rest_framework.request import Request
 
 from apps.api.bodies import Body, Upload, read_body
 from apps.api.endpoint import Endpoint
+from apps.api.errors import missing_as_gone
 from apps.api.schema import IDEMPOTENCY_KEY
 from apps.tweets import services
 from apps.tweets.cards import ImageCard
@@ -21,11 +22,12 @@ class Images(Endpoint):
     @extend_schema(request=NewImage, parameters=[IDEMPOTENCY_KEY])
     def post(self, request: Request) -> ImageCard:
         """Upload an image. Post it within two days, by giving its id in a tweet's `image_ids`."""
-        return services.upload_image(
-            actor=self.viewer,
-            idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
-            **read_body(request, NewImage).given(),
-        )
+        with missing_as_gone():
+            return services.upload_image(
+                actor=self.viewer,
+                idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
+                **read_body(request, NewImage).given(),
+            )
 
 
 class Image(Endpoint):

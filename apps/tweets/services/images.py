@@ -13,7 +13,7 @@ from apps.accounts.viewers import Viewer, allow_write
 from apps.core import storage, text
 from apps.core.errors import Invalid, NotFound
 from apps.core.idempotency import claim_id
-from apps.core.ids import first_id_at
+from apps.core.ids import first_id_at, next_id
 from apps.core.images import ProcessedImage, process_image
 from apps.core.limits import Limit
 from apps.tweets.cards import ImageCard
@@ -34,18 +34,25 @@ DESCRIPTIONS: Final = Limit("description", 600, seconds=900)
 def upload_image(
     *, actor: Viewer, file: IO[bytes], alt: str = "", idempotency_key: str | None = None
 ) -> ImageCard:
-    """Keep an image for the actor to post. Until they do, nobody else can see it."""
+    """Keep an image for the actor to post. Until they do, nobody else can see it.
+
+    A repeat raises `NotFound` if the image has gone with its tweet since.
+    """
     allow_write(actor, UPLOADS)
     alt = _clean_alt(alt)
     processed = process_image(file, kind="tweet")
-    # No transaction is held while files are written, so a repeat may find an id without a row.
     request = ("image", alt, processed.full.data)
-    image_id, _is_new = claim_id(user_id=actor.id, key=idempotency_key, request=request)
+    image_id = next_id()
     with storage.storing(processed, kind="tweet", row_id=image_id) as name, transaction.atomic():
+        claimed_id, is_new = claim_id(
+            user_id=actor.id, key=idempotency_key, request=request, new_id=image_id
+        )
+        if not is_new:
+            if earlier := Image.objects.filter(id=claimed_id).first():
+                return upload_card(actor, earlier)  # This request's files are left to the sweep.
+            raise NotFound
         # Otherwise two uploads at once could each find room for one.
         lock_members(actor.id)
-        if idempotency_key and (earlier := Image.objects.filter(id=image_id).first()):
-            return upload_card(actor, earlier)  # This request's files are left to the sweep.
         image = image_row(image_id, actor.id, processed, name, alt)
         _check_quota(actor, image.byte_count)
         image.save(force_insert=True)
