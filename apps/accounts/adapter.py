@@ -105,7 +105,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             raise self.validation_error("too_many_login_attempts")
         user = super().authenticate(request, **credentials)
         if user:
-            guessing.forgive(request, login)
+            guessing.forgive(request, login, user)
         else:
             guessing.count_failure(request)
         return user

@@ -9,6 +9,7 @@ from typing import Final
 
 from allauth.core import ratelimit
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
@@ -33,15 +34,18 @@ def count_failure(request: HttpRequest) -> None:
     ratelimit.consume(request, action="wrong_password")
 
 
-def forgive(request: HttpRequest, login: str) -> None:
+def forgive(request: HttpRequest, login: str, user: User) -> None:
     """The password was right. That clears nothing which was counted for other addresses."""
+    # One can also sign in under another member's unconfirmed address, by asking to change to it.
+    if login.lower() not in _logins(user):
+        return
     for action, key in _keys(request, login).items():
         if action != "guess_from_anywhere":
             ratelimit.clear(request, action=action, key=key)
 
 
 def remember_browser(request: HttpRequest, response: HttpResponse, user: User) -> None:
-    own = [_mark(login.lower()) for login in (user.username, user.email) if login]
+    own = [_mark(login, user.id) for login in _logins(user)]
     marks = list(dict.fromkeys(own + _marks(request)))[:MOST_LOGINS_KNOWN]
     response.set_cookie(
         COOKIE,
@@ -57,14 +61,27 @@ def remember_browser(request: HttpRequest, response: HttpResponse, user: User) -
 def _keys(request: HttpRequest, login: str) -> dict[str, str]:
     """The actions in `ACCOUNT_RATE_LIMITS` that a guess at this name counts for, and its keys."""
     login = login.lower()
-    if _mark(login) in _marks(request):
+    if _is_known(request, login):
         return {"guess_in_known_browser": login}
     return {"guess": f"{login} {network_of(request)}", "guess_from_anywhere": login}
+
+
+def _is_known(request: HttpRequest, login: str) -> bool:
+    """A mark names the member too, so that it is worth nothing once a name has changed hands."""
+    marks = _marks(request)
+    holders = User.objects.filter(Q(username__iexact=login) | Q(email=login))
+    ids = holders.values_list("id", flat=True) if marks and login else ()
+    return any(_mark(login, id_) in marks for id_ in ids)
+
+
+def _logins(user: User) -> list[str]:
+    return [login.lower() for login in (user.username, user.email) if login]
 
 
 def _marks(request: HttpRequest) -> list[str]:
     return [mark for mark in request.COOKIES.get(COOKIE, "").split(".") if mark.isalnum()]
 
 
-def _mark(login: str) -> str:
-    return salted_hmac("roost.known-browser", login, algorithm="sha256").hexdigest()[:24]
+def _mark(login: str, user_id: int) -> str:
+    marked = f"{user_id} {login}"
+    return salted_hmac("roost.known-browser", marked, algorithm="sha256").hexdigest()[:24]

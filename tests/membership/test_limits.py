@@ -5,6 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 from django.conf import settings as product
+from django.utils import timezone
+from factory.django import Password
 
 from apps.accounts import limits
 from apps.accounts.models import User
@@ -14,7 +16,7 @@ from apps.core import redis
 from apps.core.errors import RateLimited
 from apps.tweets.services.posts import POSTS
 from tests.api.client import Api
-from tests.factories import member
+from tests.factories import PASSWORD, member
 from tests.helpers import at_once
 from tests.membership.helpers import sign_in, sign_up, who
 
@@ -136,3 +138,29 @@ def test_reset_mails_are_limited(browse, with_mail):
     typed = {"email": "ana@example.org"}
     statuses = [browse().post("/accounts/password/reset/", typed).status_code for _ in range(6)]
     assert statuses == [302] * 5 + [429]
+
+
+def test_signing_in_under_anothers_unconfirmed_address_clears_no_guesses(browse, with_mail):
+    member("ana", email="ana@example.org", password=Password("another password"))
+    member("ben", email="ben@example.org", last_login=timezone.now())
+    sign_in(guesser := browse(), "ben")
+    challenge = guesser.post("/settings/email/", {"email": "ana@example.org", "action_add": ""})
+    guesser.post(challenge.url, {"password": PASSWORD}, follow=True)
+    for _ in range(9):
+        assert not is_limited(sign_in(browse(), "ana@example.org", "wrong"))
+    sign_in(client := browse(), "ana@example.org")
+    assert who(client) == "ben"
+    assert is_limited(sign_in(browse(), "ana@example.org", "wrong"))
+
+
+def test_a_names_former_holder_cannot_lock_its_owner_out(browse, ana, ben):
+    sign_in(former := browse(REMOTE_ADDR="192.0.2.1"))
+    former.post("/accounts/logout/")
+    User.objects.filter(id=ana.id).update(username="anna")
+    User.objects.filter(id=ben.id).update(username="ana")
+    sign_in(usual := browse())
+    usual.post("/accounts/logout/")
+    for _ in range(10):
+        sign_in(former, password="wrong")
+    sign_in(usual)
+    assert who(usual) == "ana"
