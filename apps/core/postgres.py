@@ -1,12 +1,13 @@
 """The two places where Roost speaks to libpq itself, through psycopg's `pq` layer."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from psycopg import Connection, OperationalError
 from psycopg.adapt import PyFormat, Transformer
-from psycopg.errors import error_from_result
+from psycopg.errors import FeatureNotSupported, error_from_result
 from psycopg.pq import ExecStatus, Format, TransactionStatus
 from psycopg.pq.abc import PGresult
 from psycopg.types.numeric import Int8BinaryDumper
@@ -24,6 +25,7 @@ class PreparingCursor:
     def __init__(self, connection: Connection[Any]) -> None:
         self.connection = connection
         self._names: dict[tuple[str, object], bytes] = {}
+        self._numbers = count()
         # Made from a cursor, whose adapters are a copy, so that the ORM's stay as they are.
         self._adapter = Transformer(connection.cursor())
         # psycopg would pick an integer's type by its size, and so need a plan for each choice.
@@ -45,11 +47,16 @@ class PreparingCursor:
         dumped: Any = adapter.dump_sequence(values, [PyFormat.AUTO] * len(values))
         name = self._names.get((text, adapter.types))
         if name is None:
-            name = b"roost_%d" % len(self._names)
+            name = b"roost_%d" % next(self._numbers)
             self._check(libpq.prepare(name, text.encode(), adapter.types))
             self._names[text, adapter.types] = name
         result = libpq.exec_prepared(name, dumped, adapter.formats, Format.BINARY)
-        adapter.set_pgresult(self._check(result))
+        try:
+            adapter.set_pgresult(self._check(result))
+        except FeatureNotSupported:
+            # A migration has changed the type of a column, and this name would fail for good.
+            del self._names[text, adapter.types]
+            raise
 
     def fetchall(self) -> list[Row]:
         result: Any = self._adapter.pgresult

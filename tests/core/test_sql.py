@@ -3,6 +3,7 @@ import pytest
 from django.db import (
     DataError,
     InternalError,
+    NotSupportedError,
     OperationalError,
     ProgrammingError,
     connection,
@@ -75,3 +76,14 @@ def test_a_connection_that_died_while_idle_is_replaced_and_a_sound_one_is_kept()
     end_my_backend()
     drop_dead_connection()
     assert DIVIDE.row(divisor=3) == (2,)
+
+
+def test_a_statement_is_prepared_again_once_a_migration_has_changed_its_columns():
+    select = Statement("SELECT * FROM widened")
+    Statement("CREATE TEMPORARY TABLE widened AS SELECT 1 AS number").rows()
+    assert select.rows() == [(1,)]
+    Statement("ALTER TABLE widened ALTER number TYPE bigint").rows()
+    with pytest.raises(NotSupportedError):
+        select.rows()
+    assert select.rows() == [(1,)]
+    connection.close()
