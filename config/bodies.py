@@ -27,7 +27,7 @@ def check_content_types(application: WSGIApplication) -> WSGIApplication:
 def _has_known_charset(content_type: str) -> bool:
     try:
         _type, parameters = parse_header_parameters(content_type)
-    except ValueError:
+    except (TypeError, ValueError):  # The first is for a parameter in parts that do not fit.
         return False
     return parameters.get("charset", "utf-8").lower() in CHARSETS
 

@@ -32,7 +32,8 @@ def test_a_whole_response_is_closed_and_a_streaming_one_is_left_to_the_server(db
 
 
 @pytest.mark.parametrize(
-    ("parameter", "status"), [("charset=UTF-8", "200"), ("charset=hex", "415"), ("a*=b''c", "415")]
+    ("parameter", "status"),
+    [("charset=UTF-8", "200"), ("charset=hex", "415"), ("a*=b''c", "415"), ("a*=b; a*0=c", "415")],
 )
 def test_a_charset_that_django_would_fail_on_is_refused(parameter, status):
     statuses = []
