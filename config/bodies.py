@@ -5,7 +5,7 @@ from io import BytesIO
 from typing import Final
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from django.http import HttpResponse
+from django.http import HttpResponse, multipartparser
 from django.utils.http import parse_header_parameters
 
 # Java's clients announce the last two by default.
@@ -26,10 +26,22 @@ def check_content_types(application: WSGIApplication) -> WSGIApplication:
 
 def _has_known_charset(content_type: str) -> bool:
     try:
-        _type, parameters = parse_header_parameters(content_type)
-    except (TypeError, ValueError):  # The first is for a parameter in parts that do not fit.
+        _type, parameters = _parse_header(content_type)
+    except ValueError:
         return False
     return parameters.get("charset", "utf-8").lower() in CHARSETS
+
+
+def _parse_header(line: str) -> tuple[str, dict[str, str]]:
+    """Django's own raises TypeError for a parameter in parts that do not fit together."""
+    try:
+        return parse_header_parameters(line)
+    except TypeError as error:
+        raise ValueError(line) from error
+
+
+# Its multipart parser skips a part's header on a ValueError, and gives a 500 on anything else.
+vars(multipartparser)["parse_header_parameters"] = _parse_header
 
 
 def measure_chunked_bodies(application: WSGIApplication, *, limit: int) -> WSGIApplication:
