@@ -35,6 +35,7 @@ class Recorder(BaseHTTPRequestHandler):
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if refusal := self.headers.get("Refuse-With"):
             self.send_response(int(refusal))
+            self.send_header("Retry-After", "7")
             self.send_header("Content-Length", "0")
             self.end_headers()
         elif self.path == "/dies-once" and len(self.server.received) == 1:
@@ -154,6 +155,20 @@ def test_an_archive_that_the_site_would_refuse_is_not_waited_for(nginx, answer, 
     headers = {"Content-Length": str(10**10), "Refuse-With": str(answer)}  # No body is sent.
     assert ask(nginx, "POST", path, headers=headers).status_code == status
     assert [asked[:2] for asked in nginx.received] == [("GET", f"{path}?bytes={10**10}")]
+
+
+def test_a_rate_limit_on_archives_says_how_long_to_wait(nginx):
+    answer = ask(nginx, "POST", "/api/imports/upload/", headers={"Refuse-With": "429"})
+    assert (answer.status_code, answer.headers["Retry-After"]) == (429, "7")
+
+
+@pytest.mark.parametrize("path", ["/api/imports/upload/", "/settings/import/upload/"])
+def test_the_site_itself_says_why_it_would_refuse_an_archive(nginx, path):
+    answer = ask(nginx, "GET", f"{path}?bytes=5", headers={"Refuse-With": "409"})
+    assert (answer.status_code, answer.content) == (409, b"")
+    assert [asked[:2] for asked in nginx.received] == [("GET", f"{path}?bytes=5")]
+    with_body = {"Content-Length": str(MAX_BODY_BYTES + 1)}
+    assert ask(nginx, "GET", path, headers=with_body).status_code == 413
 
 
 def test_a_body_without_a_length_is_limited_too(nginx):
