@@ -16,3 +16,5 @@ PROGRAMS_DIR = Path("/var/cache/roost") if IS_ROOT else platformdirs.user_cache_
 
 # In the data folder: the address of the running site, or of the last one.
 ADDRESS_FILE = "address"
+# Also there: files on their way to or from the storage. The system's own folder may be memory.
+SCRATCH_FOLDER = "tmp"

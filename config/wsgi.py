@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.wsgi import get_wsgi_application
 
+from apps.core import scratch
 from config.bodies import check_content_types, measure_chunked_bodies, send_bodies_whole
 from config.lean import load_rest_framework_without_extras
 from config.options import read_options
@@ -20,6 +21,8 @@ application = measure_chunked_bodies(
     check_content_types(send_bodies_whole(get_wsgi_application())),
     limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
 )
+
+scratch.remove_abandoned()
 
 # Load every view now, so that no visitor waits for it.
 import_module(settings.ROOT_URLCONF)

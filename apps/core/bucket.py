@@ -19,6 +19,7 @@ from boto3.s3.transfer import TransferConfig
 from botocore.config import Config
 from botocore.configprovider import BOTOCORE_DEFAUT_SESSION_VARIABLES
 from botocore.exceptions import BotoCoreError, ClientError
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.base import ContentFile, File
 from storages.backends.s3 import S3Storage
@@ -75,7 +76,7 @@ class Bucket(S3Storage):  # type: ignore[misc]
 
     def _open(self, name: str, mode: str = "rb") -> "File[bytes]":
         """One request, where the base class makes three and fails only on the first read."""
-        copy = SpooledTemporaryFile(MAX_BYTES_IN_MEMORY)  # noqa: SIM115
+        copy = SpooledTemporaryFile(MAX_BYTES_IN_MEMORY, dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115
         with _plain_errors():
             found = self.bucket.Object(self._normalize_name(name)).get()
             with closing(found["Body"]) as body:

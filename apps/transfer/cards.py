@@ -66,7 +66,7 @@ class PendingListCard(Struct):
 
 
 class ExportCard(Struct):
-    state: Literal["none", "packing", "ready"]
+    state: Literal["none", "packing", "ready", "gone"]
     requested_at: datetime | None = None
     expires_at: datetime | None = None
     byte_count: int | None = None

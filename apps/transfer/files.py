@@ -2,7 +2,6 @@
 
 import secrets
 import shutil
-import tempfile
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import timedelta
@@ -30,11 +29,10 @@ class DiskFull(DomainError):
 
 
 def check_room(byte_count: int) -> None:
-    """A file is written to the temporary folder first, and then to the storage."""
-    for folder in (settings.FILE_UPLOAD_TEMP_DIR or tempfile.gettempdir(), settings.ROOST_DATA_DIR):
-        with suppress(FileNotFoundError):  # A machine that only serves needs no data folder.
-            if shutil.disk_usage(folder).free < byte_count + RESERVE_BYTES:
-                raise DiskFull(_("The site's disk is nearly full. Tell the person who runs it."))
+    """A file is written to the first of these, which may be a volume of its own."""
+    for folder in (settings.FILE_UPLOAD_TEMP_DIR, settings.ROOST_DATA_DIR):
+        if shutil.disk_usage(folder).free < byte_count + RESERVE_BYTES:
+            raise DiskFull(_("The site's disk is nearly full. Tell the person who runs it."))
 
 
 def keep(file: IO[bytes]) -> str:
@@ -42,6 +40,11 @@ def keep(file: IO[bytes]) -> str:
     # Given as it is, Django's own temporary file is moved instead of copied.
     content = file if isinstance(file, File) else File(file)
     return storage.media.save(f"{FOLDER}/{secrets.token_hex(16)}.zip", content)
+
+
+def is_gone(name: str) -> bool:
+    """A backup leaves these files out, so a restored site has rows without them."""
+    return not storage.media.exists(name)
 
 
 def open_file(name: str) -> IO[bytes]:

@@ -4,6 +4,7 @@ from typing import IO, Any, Final
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from apps.accounts.limits import spend_as_member
 from apps.accounts.selectors import member_ids
@@ -115,9 +116,11 @@ def get_export(*, viewer: Viewer) -> ExportCard:
     if export is None:
         return ExportCard("none")
     times = export.requested_at, export.requested_at + EXPORT_LIFETIME
-    if export.file:
-        return ExportCard("ready", *times, export.byte_count)
-    return ExportCard("packing", *times)
+    if not export.file:
+        return ExportCard("packing", *times)
+    if files.is_gone(export.file):
+        return ExportCard("gone", export.requested_at)
+    return ExportCard("ready", *times, export.byte_count)
 
 
 def open_export(*, viewer: Viewer) -> IO[bytes]:
@@ -128,7 +131,7 @@ def open_export(*, viewer: Viewer) -> IO[bytes]:
     try:
         return files.open_file(export.file)
     except FileNotFoundError:
-        raise NotFound from None
+        raise NotFound(_("Your export is no longer on this site. Make a new one.")) from None
 
 
 def recoverable_departure(user_id: int) -> QuerySet[Departure]:

@@ -1,4 +1,4 @@
-from apps.core import outbox, storage
+from apps.core import outbox
 from apps.transfer import files, services
 
 
@@ -25,7 +25,6 @@ def erase(user_id: int, stage: int, before: int) -> None:
 
 @outbox.task("transfer.remove_file", queue=outbox.SLOW)
 def remove_file(name: str) -> None:
-    storage.yield_to_backup()
     files.remove(name)
 
 

@@ -12,6 +12,12 @@ BASE_DIR = paths.BASE_DIR
 DEBUG = _options.debug
 ROOST_DATA_DIR = _options.data_dir
 
+FILE_UPLOAD_TEMP_DIR = str(ROOST_DATA_DIR / paths.SCRATCH_FOLDER)
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "apps.core.scratch.LockingUploadHandler",
+]
+
 # The launcher supplies these three when the operator does not. Without it, Django refuses the
 # empty key, and the addresses lead nowhere rather than to some other program's server.
 SECRET_KEY = _options.secret_key

@@ -15,15 +15,20 @@ from apps.follows.services import follow
 from apps.moderation.models import Measure
 from apps.ops import schema
 from apps.ops.backup import archive, database
+from apps.ops.backup.restoring import restore_files
 from apps.ops.launcher.errors import LaunchError
 from apps.ops.launcher.folder import DataFolder
 from apps.ops.launcher.postgres import Postgres
 from apps.ops.launcher.stores import running
+from apps.transfer import services as transfer
 from apps.tweets.services import delete_tweet
 from tests.factories import CommentFactory, member
 from tests.helpers import at_once, run_jobs
+from tests.media import empty_storage
 from tests.moderation.helpers import reported, sanctioned, signed_in
 from tests.ops.helpers import api, refusal, request, tweet_with_image
+from tests.transfer import archives
+from tests.transfer.helpers import imported, previewed
 
 # PostgreSQL moves casts and brackets about when it reads an index's condition back in.
 DEFINITIONS = r"""
@@ -108,6 +113,33 @@ def test_a_tweet_deleted_during_a_backup_keeps_its_image_there(
     Job.objects.update(not_before=Now())
     run_jobs()
     assert files_in(tmp_path / "media" / "tweet") == {}
+
+
+def test_archives_and_exports_are_left_out_and_their_owners_are_told(
+    this_site, ana, tmp_path, monkeypatch
+):
+    tweet_with_image(ana)
+    run = previewed(ana, archives.archive([archives.tweet(1)]))
+    transfer.request_export(actor=ana)
+    run_jobs()
+    transfer.expire_uploads()
+    browser, page = signed_in(ana), f"/settings/import/{run.id}/"
+    assert "Will come in" in browser.get(page).text
+    assert len(files_in(tmp_path / "media" / "transfers")) == 2
+
+    file = back_up(tmp_path / "backup.zip")
+    empty_storage(tmp_path / "restored", monkeypatch)
+    restore_files(ZipFile(file))
+    assert {path.suffix for path in files_in(tmp_path / "restored")} == {".webp"}
+
+    transfer.expire_uploads()  # As the slow worker does when it starts.
+    run_jobs()
+    assert "The upload is no longer on this site" in browser.get(page).text
+    assert "Your export is no longer on this site" in browser.get("/settings/export/").text
+    assert imported(ana, archives.archive([archives.tweet(1)])).report.tweets == 1
+    browser.post("/settings/export/")
+    run_jobs()
+    assert browser.get("/settings/export/download/").getvalue().startswith(b"PK")
 
 
 def test_neither_command_overwrites_anything(this_site, tmp_path):

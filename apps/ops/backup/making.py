@@ -14,8 +14,11 @@ from django.core.management import CommandError
 from apps.core import storage
 from apps.ops import schema
 from apps.ops.backup import archive, database
+from apps.transfer import files as transfers
 
 KEPT_BEFORE_UPGRADES: Final = 3
+# Members' raw archives hold their direct messages, and must not outlive their import.
+LEFT_OUT: Final = f"{transfers.FOLDER}/"
 
 
 def back_up(path: Path, *, with_files: bool = True) -> int:
@@ -51,6 +54,8 @@ def back_up_before_upgrade() -> Path:
 
 
 def _names(folder: str) -> Iterator[str]:
+    if folder == LEFT_OUT:
+        return
     with suppress(FileNotFoundError):
         folders, files = storage.media.listdir(folder)
         yield from (f"{folder}{name}" for name in files)

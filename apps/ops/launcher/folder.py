@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, Final
 
 from apps.ops.launcher.errors import LaunchError
+from config.paths import SCRATCH_FOLDER
 
 SECRET_KEY: Final = "secret-key"
 
@@ -19,7 +20,7 @@ class DataFolder:
         self.logs = path / "logs"
         self.secrets = path / "secrets"
         try:
-            for folder in (path, self.run, self.logs, self.secrets):
+            for folder in (path, self.run, self.logs, self.secrets, path / SCRATCH_FOLDER):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             owner = self.secrets.stat().st_uid
             tempfile.TemporaryFile(dir=self.run).close()

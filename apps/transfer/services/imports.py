@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.limits import spend_as_member
 from apps.accounts.viewers import Viewer, allow_write
-from apps.core import outbox, storage
+from apps.core import outbox
 from apps.core.bulk import Sweep
 from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.core.limits import Limit
@@ -126,6 +126,19 @@ def expire_uploads() -> None:
             _settle_as(run, State.DISCARDED)
             run.save()
             _continue_later(run)
+    for run in waiting.filter(state=State.READY):
+        if files.is_gone(run.file):
+            _withdraw_preview(run.id)
+
+
+@transaction.atomic
+def _withdraw_preview(import_id: int) -> None:
+    """Started, it would bring in the tweets before the first photo, and only then stop."""
+    if run := Import.objects.select_for_update().filter(id=import_id, state=State.READY).first():
+        run.error = str(uploads.GONE)
+        _settle_as(run, State.FAILED)
+        run.save()
+        _continue_later(run)
 
 
 def sweep_staged(import_id: int) -> bool:
@@ -163,7 +176,6 @@ def _undo(run: Import) -> None:
 
 def _settle(run: Import) -> None:
     # An earlier transaction decided that the file is of no more use.
-    storage.yield_to_backup()
     uploads.close(run.file)
     files.remove(run.file)
     run.file = ""

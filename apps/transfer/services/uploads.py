@@ -8,7 +8,7 @@ import threading
 from contextlib import ExitStack
 from typing import Final
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from apps.core.errors import Invalid
 from apps.transfer import files
@@ -18,6 +18,7 @@ from apps.transfer.models import Import, State
 
 # The steps of several members' imports take turns.
 MOST_OPEN: Final = 4
+GONE: Final = _("The upload is no longer on this site. Upload it again.")
 
 
 class _Open(threading.local):
@@ -36,8 +37,7 @@ def archive_of(run: Import) -> Archive:
             try:
                 file = stack.enter_context(files.open_file(run.file))
             except FileNotFoundError:
-                message = _("The upload is no longer on this site. Upload it again.")
-                raise Invalid("file", message) from None
+                raise Invalid("file", GONE) from None
             _open.archives[run.file] = (stack.enter_context(open_archive(file)), stack.pop_all())
     return _open.archives[run.file][0]
 

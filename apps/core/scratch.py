@@ -1,0 +1,29 @@
+"""Uploads on their way in, in FILE_UPLOAD_TEMP_DIR. Roost's other files there have no name."""
+
+import fcntl
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files.uploadhandler import TemporaryFileUploadHandler
+
+
+class LockingUploadHandler(TemporaryFileUploadHandler):
+    """The lock ends with the process, which tells an abandoned file from a slow upload."""
+
+    def new_file(self, *args: Any, **kwargs: Any) -> None:
+        super().new_file(*args, **kwargs)
+        fcntl.flock(self.file, fcntl.LOCK_EX)
+
+
+def remove_abandoned() -> None:
+    """Every web process calls this as it starts, and so does the one that replaces a killed one."""
+    folder = Path(settings.FILE_UPLOAD_TEMP_DIR)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for path in folder.glob("*.upload*"):
+        with suppress(BlockingIOError, FileNotFoundError), path.open("rb") as file:
+            # An empty one may be just about to be locked.
+            if path.stat().st_size:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                path.unlink()
