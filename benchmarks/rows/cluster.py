@@ -1,5 +1,7 @@
 """Home timelines read through a 3 x 3 Redis Cluster, beside the same from a single Redis."""
 
+import os
+import sysconfig
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +26,7 @@ def home(bench: Bench) -> Iterator[Figure]:
     single, folder = home_load(large), DataFolder(large.site.data_dir)
     with TemporaryDirectory(prefix="roost-bench-") as path, redis_cluster(Path(path)) as cluster:
         env = large.site.env | {
+            "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]),
             "DATABASE_URL": large.site.database_url,
             "REDIS_URL": large.site.redis_url,
             "TIMELINE_REDIS_URL": cluster.url,

@@ -75,6 +75,7 @@ def _turn_two_factor_on_and_off(stage: Stage, me: Person, name: str) -> None:
 
 
 def _bot(stage: Stage, me: Person) -> Person:
+    me.submit("/accounts/reauthenticate/", password=PASSWORD)
     me.submit("/settings/tokens/", name="Bot", access="write")
     return stage.visitor(find(r"(roost_[0-9a-f]{48})", me.open("/settings/tokens/")))
 
