@@ -17,8 +17,8 @@ from apps.follows import services as follows
 from apps.transfer.lists import MAX_LIST_ENTRIES
 from apps.transfer.models import ListKind, PendingList
 
-# Their rows stay locked for the whole step.
-MEMBERS_A_STEP: Final = 25
+# Their rows stay locked for the whole step, and cancelling waits for it.
+MEMBERS_A_STEP: Final = 10
 
 LISTS: Final = Limit("list", 30, seconds=3600)
 
