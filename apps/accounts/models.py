@@ -66,6 +66,9 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
     tweet_count = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     # Set for good: clearing it would drop this author's tweets from lists built meanwhile.
     is_celebrity = models.BooleanField(default=False, db_default=False, editable=False)
+    # None of a celebrity's tweets is above this, but those whose job is still in the outbox. It
+    # is null until their first job has run.
+    newest_tweet_id = models.BigIntegerField(null=True, editable=False)
     # Raised whenever this member's home timeline must be built anew.
     timeline_version = models.IntegerField(default=0, db_default=0, editable=False)
 
@@ -90,7 +93,12 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
             ),
         ]
         indexes = [
-            models.Index(name="celebrities", fields=["id"], condition=models.Q(is_celebrity=True)),
+            models.Index(
+                name="celebrities",
+                fields=["id"],
+                include=["newest_tweet_id"],
+                condition=models.Q(is_celebrity=True),
+            ),
             # For the admin's lists of these few.
             models.Index(name="marked_members", fields=["id"], condition=_MARKED),
         ]

@@ -8,14 +8,14 @@ from apps.accounts.models import User
 from apps.accounts.services import lock_members
 from apps.core import redis
 from apps.follows.models import Follow
-from apps.timelines import store
+from apps.timelines import services, store
 
 READERS_A_STEP: Final = 1000
 
 
 def outdate_followers(*, sender_id: int, after: int = 0) -> int | None:
     """Have some followers' lists built anew. Returns the next `after`, or None at the end."""
-    if User.objects.filter(id=sender_id, is_celebrity=True).exists():
+    if services.note_celebrity_posted(sender_id):
         return None  # Their tweets are read from Postgres every time.
     follows = Follow.objects.filter(target_id=sender_id, id__gt=after).order_by("id")
     readers = dict(follows.values_list("id", "source_id")[:READERS_A_STEP])

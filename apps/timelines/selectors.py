@@ -49,7 +49,6 @@ def _batch(viewer: Viewer, before: int, since: int, count: int, *, sift: bool) -
                 before=before,
                 oldest=entries[-1][0] - 1 if len(entries) == count else since,
                 count=count,
-                sift=sift,
             )
     metrics.TIMELINE_FALLBACKS.inc()
     sample = sources.sample_size(count, viewer.following_count)

@@ -5,6 +5,7 @@ from typing import Final
 from django.conf import settings
 from django.db.models import F
 
+from apps.accounts.models import User
 from apps.accounts.viewers import Viewer
 from apps.core import outbox
 from apps.core.ids import ID_CEILING, NextId
@@ -25,6 +26,14 @@ _FOLLOWERS = Statement("""
     ) batch
 """)
 
+# GREATEST passes over a null, and keeps the higher of two notes that race.
+_NOTE_NEWEST = Statement("""
+    UPDATE accounts_user SET newest_tweet_id = GREATEST(
+        newest_tweet_id, (SELECT COALESCE(max(id), 0) FROM tweets_tweet WHERE author_id = $sender)
+    )
+    WHERE id = $sender AND is_celebrity RETURNING true
+""")
+
 _ENTRIES = Statement(sources.newest_from(sources.PUSHED_SENDERS))
 
 
@@ -40,17 +49,30 @@ def fan_out(*, tweet_id: int, sender_id: int, after: int = 0) -> None:
     Whoever follows later than this read gets a new list, built after the tweet was committed.
     """
     [(reader_ids, last)] = _FOLLOWERS.rows(sender=sender_id, after=after, count=FOLLOWERS_A_JOB)
-    if reader_ids:
-        try:
-            store.deliver((tweet_id, sender_id), reader_ids)
-        except ShardsUnavailable as error:
-            # Waiting for a lost shard would fill the outbox and send every reader to Postgres. It
-            # can be passed over, as the epoch moves in the write that takes it off the record.
-            recorded = _by_shard(_recorded_replication_id())
-            if any(recorded.get(shard) != LOST for shard in error.shards):
-                raise
-        if len(reader_ids) == FOLLOWERS_A_JOB:
-            start_fan_out(tweet_id=tweet_id, sender_id=sender_id, after=last)
+    if not reader_ids:
+        note_celebrity_posted(sender_id)
+        return
+    try:
+        store.deliver((tweet_id, sender_id), reader_ids)
+    except ShardsUnavailable as error:
+        # Waiting for a lost shard would fill the outbox and send every reader to Postgres. It
+        # can be passed over, as the epoch moves in the write that takes it off the record.
+        recorded = _by_shard(_recorded_replication_id())
+        if any(recorded.get(shard) != LOST for shard in error.shards):
+            raise
+    if len(reader_ids) == FOLLOWERS_A_JOB:
+        start_fan_out(tweet_id=tweet_id, sender_id=sender_id, after=last)
+
+
+def note_celebrity_posted(sender_id: int) -> bool:
+    """Have readers look for this member's tweets. False if they are no celebrity."""
+    return bool(_NOTE_NEWEST.rows(sender=sender_id))
+
+
+def note_all_celebrities() -> None:
+    """For when tweets were stored without a job."""
+    for sender_id in User.objects.filter(is_celebrity=True).values_list("id", flat=True):
+        note_celebrity_posted(sender_id)
 
 
 def rebuild(*, reader: Viewer) -> None:

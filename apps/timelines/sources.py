@@ -10,7 +10,8 @@ SCANNED_PER_SENDER: Final = 5
 MOST_SCANNED: Final = 4000
 
 _FOLLOWED = "SELECT target_id FROM follows_follow followed WHERE source_id = $viewer"
-_CELEBRITIES = "ARRAY(SELECT id FROM accounts_user WHERE is_celebrity)"
+_CELEBRITIES = "SELECT id FROM accounts_user WHERE is_celebrity"
+_POSTED_LATELY = f"{_CELEBRITIES} AND (newest_tweet_id IS NULL OR newest_tweet_id > $oldest)"
 
 # Once a batch has fallen short, `$sift` passes over whole senders whom the loader would hide one
 # tweet at a time. It is not worth its probes before that.
@@ -18,8 +19,10 @@ _MAY_MEET = exists(f"accounts_user sender WHERE id = followed.target_id AND {may
 _SIFTED = f"{_FOLLOWED} AND (NOT $sift OR NOT {mutes('followed.target_id')} AND {_MAY_MEET})"
 
 # Those whose tweets are pushed to the reader's list, and those who are merged in on reading.
-PUSHED_SENDERS: Final = f"{_FOLLOWED} AND target_id <> ALL ({_CELEBRITIES})"
-PULLED_SENDERS: Final = f"{_SIFTED} AND target_id = ANY ({_CELEBRITIES}) UNION ALL SELECT $viewer"
+PUSHED_SENDERS: Final = f"{_FOLLOWED} AND target_id <> ALL (ARRAY({_CELEBRITIES}))"
+PULLED_SENDERS: Final = f"""
+    {_FOLLOWED} AND target_id = ANY (ARRAY({_POSTED_LATELY})) UNION ALL SELECT $viewer
+"""
 ALL_SENDERS: Final = f"{_SIFTED} UNION ALL SELECT $viewer"
 
 

@@ -14,6 +14,7 @@ from apps.accounts.models import User
 from apps.core import redis
 from apps.core.errors import DomainError
 from apps.core.models import Job
+from apps.core.sql import Statement
 from apps.follows import services as follows
 from apps.timelines import selectors, services, sources, store
 from apps.tweets import loader
@@ -211,6 +212,13 @@ FAULTS = {
     ),
     "a rebuild ignores its token": break_script("_FINISH", " or token_of(building) ~= token", ""),
     "celebrities are not merged": break_source("WHERE is_celebrity", "WHERE false"),
+    "a celebrity's tweet is not noted": lambda patch: patch.setattr(
+        services,
+        "_NOTE_NEWEST",
+        Statement(
+            services._NOTE_NEWEST.text.replace("GREATEST", "COALESCE").replace("$1", "$sender")
+        ),
+    ),
     "undelivered tweets are not merged": break_source("late.id < $before", "false"),
     "follows are not checked again": break_source("CASE WHEN", "CASE WHEN true OR"),
     "lost writes go unnoticed": lambda patch: patch.setattr(services, "start_new_epoch", bool),

@@ -116,6 +116,7 @@ class Migration(migrations.Migration):
                     "is_celebrity",
                     models.BooleanField(db_default=False, default=False, editable=False),
                 ),
+                ("newest_tweet_id", models.BigIntegerField(editable=False, null=True)),
                 ("timeline_version", models.IntegerField(db_default=0, default=0, editable=False)),
                 (
                     "groups",
@@ -385,7 +386,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="user",
             index=models.Index(
-                condition=models.Q(("is_celebrity", True)), fields=["id"], name="celebrities"
+                condition=models.Q(("is_celebrity", True)),
+                fields=["id"],
+                include=("newest_tweet_id",),
+                name="celebrities",
             ),
         ),
         migrations.AddIndex(

@@ -23,7 +23,7 @@ from apps.ops.seed.activity import HISTORY, Activity
 from apps.ops.seed.people import People
 from apps.ops.seed.prose import NOTHING, Writer
 from apps.search import services as search
-from apps.timelines.services import start_new_epoch
+from apps.timelines.services import note_all_celebrities, start_new_epoch
 from apps.tweets.models import Bookmark, Like, Tweet
 
 # The whole site is planned in memory, which at these limits takes a few gigabytes.
@@ -44,6 +44,7 @@ def seed(*, users: int, tweets: int, progress: Progress) -> None:
             raise Conflict("This site has accounts already. Only an empty site can be seeded.")
         _Filling(users, tweets, progress).write()
         flag_celebrities()
+        note_all_celebrities()
         start_new_epoch()
     last_steps = (bulk.vacuum, search.refresh_trends)
     for step in progress.track(last_steps, description="Statistics"):

@@ -6,7 +6,7 @@ from apps.core.redis import RedisUnavailable
 from apps.follows.services import flag_celebrities
 from apps.ops.management.base import OperatorCommand
 from apps.timelines import store as timelines
-from apps.timelines.services import start_new_epoch
+from apps.timelines.services import note_all_celebrities, start_new_epoch
 
 
 class Command(OperatorCommand):
@@ -19,6 +19,7 @@ class Command(OperatorCommand):
         if not corrected:
             self.stdout.write("Every count was right.")
         flag_celebrities()
+        note_all_celebrities()
         start_new_epoch()
         try:
             timelines.drop_all()
