@@ -2,10 +2,12 @@
 
 from base64 import urlsafe_b64encode
 
+import qrcode
 from allauth.mfa.adapter import DefaultMFAAdapter
 from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
+from qrcode.image.svg import SvgPathImage
 
 from apps.accounts.models import User
 from apps.core.errors import Conflict
@@ -18,6 +20,11 @@ class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
 
     def get_totp_label(self, user: User) -> str:
         return user.username
+
+    def build_totp_svg(self, url: str) -> str:
+        # Scanners read any of the eight masks, and choosing among them takes most of the time.
+        image = qrcode.make(url, image_factory=SvgPathImage, mask_pattern=0)
+        return str(image.to_string(encoding="unicode"))
 
     def encrypt(self, text: str) -> str:
         return _cipher().encrypt(text.encode()).decode()

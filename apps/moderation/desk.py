@@ -18,6 +18,7 @@ from apps.tweets.models import Tweet
 
 # Counting stops here, so that no page slows down as the site grows.
 MOST_COUNTED: Final = 100_000
+MOST_COUNTED_A_DAY: Final = 10_000
 RECORD_LENGTH: Final = 20
 
 
@@ -36,22 +37,24 @@ class Tile:
         )
 
 
-def bounded_count(rows: QuerySet[Any]) -> int:
-    return rows.order_by().values("pk")[:MOST_COUNTED].count()
+def bounded_count(rows: QuerySet[Any], most: int = MOST_COUNTED) -> int:
+    return rows.order_by().values("pk")[:most].count()
 
 
 def activity() -> list[tuple[str, int, bool]]:
     """What is new in the last day: a label, a count, and whether counting stopped short."""
     since = timezone.now() - timedelta(days=1)
     first = first_id_at(since)
-    counts = {
-        _("Tweets"): bounded_count(Tweet.objects.filter(id__gte=first, retweet_of=None)),
-        _("Comments"): bounded_count(Comment.objects.filter(id__gte=first)),
-        _("New members"): bounded_count(
-            User.objects.filter(date_joined__gte=since, is_active=True)
-        ),
+    # Members' ids rise with time too, so the date needs no index.
+    earlier = User.objects.filter(date_joined__lt=since).order_by("-id")
+    last_earlier = earlier.values_list("id", flat=True).first() or 0
+    new: dict[str, QuerySet[Any]] = {
+        _("Tweets"): Tweet.objects.filter(id__gte=first, retweet_of=None),
+        _("Comments"): Comment.objects.filter(id__gte=first),
+        _("New members"): User.objects.filter(id__gt=last_earlier, is_active=True),
     }
-    return [(label, count, count == MOST_COUNTED) for label, count in counts.items()]
+    counts = {label: bounded_count(rows, MOST_COUNTED_A_DAY) for label, rows in new.items()}
+    return [(label, count, count == MOST_COUNTED_A_DAY) for label, count in counts.items()]
 
 
 def backlog() -> Tile:

@@ -69,6 +69,7 @@ WRITES = [
         "POST /settings/import/upload/ file=@archive",
         "POST /api/imports/upload/ file=@archive",
         "POST /settings/import/lists/apply/ kind=follow&usernames=passer",
+        "POST /api/imports/lists/ kind=follow&usernames=passer",
     ),
     *write(
         "passer",
@@ -135,6 +136,7 @@ WRITES = [
         "POST /settings/two-factor/off/",
         "POST /settings/two-factor/codes/new/",
         "POST /settings/import/lists/cancel/ kind=mute",
+        "POST /api/imports/lists/cancel/ kind=mute",
         also=[READ_ONLY],
     ),
     *write(
@@ -212,7 +214,9 @@ WRITES = [
         "POST /settings/standing/{sanction}/appeal/ text=Unfair",
         "POST /api/me/standing/{sanction}/appeal/ text=Unfair",
         "POST /settings/export/",
+        "POST /api/export/",
         "POST /settings/delete/ password=correct+horse+battery",
+        "POST /api/me/delete/ password=correct+horse+battery",
         also=[READ_ONLY, SUSPENDED],
     ),
     *never(
@@ -220,6 +224,8 @@ WRITES = [
         "POST /api/v1/notifications/1/dismiss",
         "POST /api/v1/notifications/clear",
         "POST /settings/import/lists/ kind=follow&file=@picture",
+        "POST /api/imports/lists/preview/ kind=follow&file=@picture",
+        "POST /api/export/download/",
     ),
 ]
 

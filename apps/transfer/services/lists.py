@@ -18,7 +18,7 @@ from apps.transfer.lists import MAX_LIST_ENTRIES
 from apps.transfer.models import ListKind, PendingList
 
 # Their rows stay locked for the whole step, and cancelling waits for it.
-MEMBERS_A_STEP: Final = 10
+MEMBERS_A_STEP: Final = 4
 
 LISTS: Final = Limit("list", 30, seconds=3600)
 
