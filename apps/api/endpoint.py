@@ -49,6 +49,7 @@ class Endpoint(APIView):
         response = super().dispatch(request, *args, **kwargs)
         # A view, its request and its response refer to one another. Parted, they are freed at
         # once, and the next request works in memory that is still in the processor's cache.
+        vars(self.request)["parser_context"].clear()
         vars(self).clear()
         return response
 

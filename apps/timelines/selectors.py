@@ -12,7 +12,7 @@ from apps.tweets.loader import Batch, Feed, fill_page
 # `count_newer` stops counting here.
 MOST_COUNTED: Final = 20
 # A page that needs a larger batch than this after its first is quicker to fill sender by sender.
-MOST_SIFTED_FROM_LIST: Final = 48
+MOST_SIFTED_FROM_LIST: Final = 24
 
 _FROM_LIST = Feed(sources.FROM_LIST, without_muted=True)
 _FROM_POSTGRES = Feed(sources.FROM_POSTGRES, without_muted=True)

@@ -19,9 +19,9 @@ from apps.tweets.cards import TweetCard
 from apps.tweets.images import IMAGES_COLUMN, image_cards
 from apps.tweets.rules import may_see_tweet
 
-# One candidate beyond the page shows that there is more, and two others spare most pages that
+# One candidate beyond the page shows that there is more, and three others spare most pages that
 # meet a hidden tweet a second statement.
-SPARE_CANDIDATES: Final = 3
+SPARE_CANDIDATES: Final = 4
 MOST_CANDIDATES: Final = 1000
 
 # Each candidate's position, and its card unless it is hidden; the highest position first.

@@ -26,7 +26,7 @@ def memory(bench: Bench) -> Iterator[Figure]:
     for measure in ("pss", "rss"):
         used = megabytes(large, measure)
         detail = ", ".join(f"{name} {amount:.0f}" for name, amount in used.items())
-        what = f"web, workers and beat, {measure.upper()}"
+        what = f"web and workers, with beat, {measure.upper()}"
         yield Figure(what, sum(used.values()), "MB", at_most=600, detail=detail)
 
 
