@@ -13,6 +13,7 @@ from apps.search.limits import SEARCHES
 from apps.search.models import Entry, TagUse
 from apps.search.query import MAX_EXCLUSIONS, MAX_QUERY_LENGTH, MAX_QUERY_PARTS
 from apps.search.selectors import search_people, search_tweets
+from apps.search.selectors import tweets as searching
 from apps.search.selectors.tweets import NEWEST_SCANNED, NEWEST_SCANNED_OF_AUTHOR
 from apps.search.services import deferred_index
 from apps.tweets.services import delete_tweet, remove_tweet, restore_tweet, retweet
@@ -116,6 +117,18 @@ def test_no_gap_or_repeat_where_the_scan_hands_over_to_the_index(ana, ben):
         assert found(ben, f"{word} since:{since}") == expected
         assert found(ben, f"{word} until:{since}") == old
         assert found(ben, word, since_id=expected[-2]) == expected[:-2]
+
+
+@pytest.mark.parametrize("limit", [2, 5, 20, 100])
+def test_no_gap_or_repeat_where_a_promising_scan_goes_further(ana, monkeypatch, limit):
+    short = searching._search("SELECT tweet_id AS id, terms FROM search_entry", scanned=4)
+    monkeypatch.setattr(searching, "_BY_ANYONE", short)
+    chance, shares = random.Random(2), {"all": 1, "most": 0.7, "half": 0.5, "few": 0.1}
+    texts = [" ".join(w for w in shares if chance.random() < shares[w]) for _ in range(150)]
+    ids = load(ana, texts, days_ago=1)
+    for word in shares:
+        expected = [id_ for id_, text in zip(ids, texts, strict=True) if word in text.split()]
+        assert found(ana, word, limit=limit) == expected[::-1]
 
 
 def test_a_tweet_is_indexed_with_its_row_or_not_at_all(ana):

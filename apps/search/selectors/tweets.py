@@ -15,10 +15,14 @@ from apps.search.query import Query, parse_query
 from apps.tweets.cards import TweetCard
 from apps.tweets.loader import Feed
 
-# A word that does not fill a page from this many tweets is rare enough for the index.
+# Every search tries this many tweets before it turns to the index.
 NEWEST_SCANNED: Final = 4000
 # Fewer, as each of an author's tweets lies on another page of the table.
 NEWEST_SCANNED_OF_AUTHOR: Final = 500
+# With this many matches among them, a search tries so many times as many more. Those lie together
+# and are in memory, whereas the index would fetch thousands of tweets from all over the table.
+PROMISING: Final = 3
+FURTHER: Final = 7
 
 _MATCHES = "terms @@ (SELECT $terms::text::tsquery)"
 
@@ -29,20 +33,35 @@ def _search(newest: str, scanned: int) -> Feed:
     The index is slow for a common word, as it gives all its tweets in no order, and scanning is
     slow for a rare one. Each subquery allows only one plan, so the word cannot mislead the planner.
     """
-    in_range = f"""
-        SELECT * FROM ({newest}) entry WHERE id < $before AND id > $since
-            AND id < $until AND id >= $start
-        ORDER BY id DESC
-    """
+
+    def entries(below: str) -> str:
+        return f"""
+            SELECT * FROM ({newest}) entry WHERE {below} AND id > $since AND id >= $start
+            ORDER BY id DESC
+        """
+
+    first, rest = entries("id < $before AND id < $until"), entries("id <= (TABLE after_first)")
     source = f"""
-        WITH recent AS MATERIALIZED (
-            SELECT id FROM ({in_range} LIMIT {scanned}) entry WHERE {_MATCHES}
+        WITH in_first AS MATERIALIZED (
+            SELECT id FROM ({first} LIMIT {scanned}) entry WHERE {_MATCHES}
             ORDER BY id DESC LIMIT $count
+        ), after_first AS MATERIALIZED (
+            SELECT id FROM ({first} OFFSET {scanned} LIMIT 1) entry
+            WHERE (SELECT count(*) FROM in_first) < $count
+        ), further AS MATERIALIZED (
+            SELECT CASE WHEN count(*) >= {PROMISING} THEN {FURTHER * scanned} ELSE 0 END
+            FROM in_first
+        ), in_scanned AS MATERIALIZED (
+            TABLE in_first
+            UNION ALL (
+                SELECT id FROM ({rest} LIMIT (TABLE further)) entry WHERE {_MATCHES}
+                ORDER BY id DESC LIMIT $count - (SELECT count(*) FROM in_first)
+            )
         ), unscanned AS MATERIALIZED (
-            SELECT id FROM ({in_range} OFFSET {scanned} LIMIT 1) entry
-            WHERE (SELECT count(*) FROM recent) < $count
+            SELECT id FROM ({rest} OFFSET (TABLE further) LIMIT 1) entry
+            WHERE (SELECT count(*) FROM in_scanned) < $count
         )
-        SELECT id, id FROM recent
+        SELECT id, id FROM in_scanned
         UNION ALL (
             SELECT id, id
             FROM (SELECT tweet_id AS id FROM search_entry WHERE {_MATCHES} OFFSET 0) hit
