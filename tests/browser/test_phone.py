@@ -23,6 +23,7 @@ def test_back_closes_a_dialog_or_the_viewer_and_leaves_no_trace(live_site, visit
     page.go_back()
     is_back_at_home()
 
+    page.wait_for_timeout(600)  # Or the two taps would be one double tap, which counts once.
     page.get_by_role("link", name="New tweet").tap()
     expect(dialog.get_by_label("Your tweet")).to_have_value("A view")
     file = {"name": "view.png", "mimeType": "image/png", "buffer": picture().read()}
