@@ -43,6 +43,7 @@ class Endpoint(APIView):
         method = str(request._request.method).lower()
         if method not in self.http_method_names or not hasattr(self, method):
             self.http_method_not_allowed(request)
+        self.headers.pop("Allow", None)  # Only that refusal needs it.
         super().initial(request, *args, **kwargs)
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -70,8 +71,9 @@ class Endpoint(APIView):
     def _link(self, cursor: str | None) -> str | None:
         if cursor is None:
             return None
-        query = urlencode(self._query | {"cursor": cursor})
-        return f"{self.viewer.origin}{quote(self.request._request.path)}?{query}"
+        query = self._query
+        tail = urlencode(query | {"cursor": cursor}) if query else f"cursor={quote(cursor, '')}"
+        return f"{self.viewer.origin}{quote(self.request._request.path)}?{tail}"
 
 
 def success_status(method: str, *, empty: bool) -> int:

@@ -14,7 +14,10 @@ MOST_COUNTED: Final = 20
 # A page that needs a larger batch than this after its first is quicker to fill sender by sender.
 MOST_SIFTED_FROM_LIST: Final = 24
 
-_FROM_LIST = Feed(sources.FROM_LIST, without_muted=True)
+_FROM_LIST = {
+    late: Feed(sources.from_list(with_undelivered=late), without_muted=True)
+    for late in (False, True)
+}
 _FROM_POSTGRES = Feed(sources.FROM_POSTGRES, without_muted=True)
 
 
@@ -41,7 +44,7 @@ def _batch(viewer: Viewer, before: int, since: int, count: int, *, sift: bool) -
         # Unless the list fills the batch or reaches the end, older tweets could be missing from it.
         if len(entries) == count or found.floor <= since:
             metrics.TIMELINE_HITS.inc()
-            return _FROM_LIST.batch(
+            return _FROM_LIST[bool(viewer.undelivered)].batch(
                 viewer,
                 ids=int_array([id_ for id_, _ in entries]),
                 senders=int_array([sender_id for _, sender_id in entries]),

@@ -74,18 +74,27 @@ FROM_POSTGRES: Final = f"SELECT id, id FROM ({newest_from(ALL_SENDERS)}) newest"
 
 _PULLED = _newest_of_each(PULLED_SENDERS, above="$oldest", count="$count")
 
-# `$ids` and `$senders` are the list's entries, and `$oldest` is just below the last of them. An
-# entry that arrived after an unfollow keeps its position but loses its id, like any hidden one.
-FROM_LIST: Final = f"""
-    SELECT DISTINCT ON (position) position, id FROM (
-        SELECT entry.id, CASE WHEN {follows("entry.sender_id")} THEN entry.id END
-        FROM unnest($ids::bigint[], $senders::int[]) entry (id, sender_id)
-        UNION ALL
-        SELECT id, id FROM ({_PULLED}) pulled
-        UNION ALL
-        SELECT tweet.id, tweet.id FROM unnest($undelivered::bigint[]) late (id),
-            LATERAL (SELECT id, author_id FROM tweets_tweet WHERE id = late.id OFFSET 0) tweet
-        WHERE late.id < $before AND late.id > $oldest AND {follows("tweet.author_id")}
-    ) merged (position, id)
-    ORDER BY position DESC, id LIMIT $count
+_UNDELIVERED = f"""
+    UNION ALL
+    SELECT tweet.id, tweet.id FROM unnest($undelivered::bigint[]) late (id),
+        LATERAL (SELECT id, author_id FROM tweets_tweet WHERE id = late.id OFFSET 0) tweet
+    WHERE late.id < $before AND late.id > $oldest AND {follows("tweet.author_id")}
 """
+
+
+def from_list(*, with_undelivered: bool) -> str:
+    """`$ids` and `$senders` are the list's entries, and `$oldest` is just below the last of them.
+
+    An entry that arrived after an unfollow keeps its position but loses its id, like any hidden
+    one. PostgreSQL sets up every part of a plan, used or not, so the rare part can be left out.
+    """
+    return f"""
+        SELECT DISTINCT ON (position) position, id FROM (
+            SELECT entry.id, CASE WHEN {follows("entry.sender_id")} THEN entry.id END
+            FROM unnest($ids::bigint[], $senders::int[]) entry (id, sender_id)
+            UNION ALL
+            SELECT id, id FROM ({_PULLED}) pulled
+            {_UNDELIVERED if with_undelivered else ""}
+        ) merged (position, id)
+        ORDER BY position DESC, id LIMIT $count
+    """

@@ -5,11 +5,13 @@ import zlib
 from collections.abc import Callable
 from typing import Any, Final
 
+from corsheaders.middleware import CorsMiddleware
 from csp.constants import HEADER
 from csp.middleware import CSPMiddleware
 from csp.utils import build_policy
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.utils.cache import patch_vary_headers
 
 from apps.core.errors import DomainError
 from apps.core.images import MAX_IMAGE_BYTES
@@ -102,7 +104,20 @@ class ContentSecurityPolicyMiddleware(CSPMiddleware):
     def __call__(self, request: HttpRequest) -> Any:
         response: Any = self.get_response(request)
         # django-csp's decorators leave such attributes.
+        if vars(response).get("_csp_exempt"):
+            return response
         if settings.DEBUG or any(name.startswith("_csp_") for name in vars(response)):
             return self.process_response(request, response)
         response.headers.setdefault(HEADER, self.policy)
+        return response
+
+
+class CrossOriginMiddleware(CorsMiddleware):
+    """django-cors-headers parses all of a request's headers to find that it has no Origin."""
+
+    def __call__(self, request: HttpRequest) -> Any:
+        if "HTTP_ORIGIN" in request.META or not request.path_info.startswith("/api/"):
+            return super().__call__(request)
+        response: Any = self.get_response(request)
+        patch_vary_headers(response, ["origin"])
         return response

@@ -41,7 +41,7 @@ MIDDLEWARE = [
     "apps.web.middleware.ContentSecurityPolicyMiddleware",
     "apps.web.middleware.DeliveryMiddleware",
     "apps.web.pop_ups.PopUpMiddleware",
-    "corsheaders.middleware.CorsMiddleware",
+    "apps.web.middleware.CrossOriginMiddleware",
     "apps.web.middleware.RefusalMiddleware",
     "apps.web.cookies.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -193,9 +193,10 @@ def break_script(name, old, new):
 
 def break_source(old, new):
     def apply(monkeypatch):
-        assert old in sources.FROM_LIST
-        feed = loader.Feed(sources.FROM_LIST.replace(old, new), without_muted=True)
-        monkeypatch.setattr(selectors, "_FROM_LIST", feed)
+        assert old in sources.from_list(with_undelivered=True)
+        for late in selectors._FROM_LIST:
+            source = sources.from_list(with_undelivered=late).replace(old, new)
+            monkeypatch.setitem(selectors._FROM_LIST, late, loader.Feed(source, without_muted=True))
 
     return apply
 

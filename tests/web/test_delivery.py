@@ -63,3 +63,13 @@ def test_ages():
     assert when(now - timedelta(hours=23)).striptags() == "23h"
     old = when(datetime(2019, 3, 4, 5, 6, tzinfo=UTC))
     assert old == '<time datetime="2019-03-04T05:06:00Z">Mar 4, 2019</time>'
+
+
+def test_the_api_is_open_to_other_sites_and_only_its_json_goes_without_a_policy(db, client):
+    plain = client.get("/api/site/")
+    crossing = client.get("/api/site/", headers={"Origin": "https://app.example"})
+    assert plain["Vary"] == crossing["Vary"] == "origin"
+    assert crossing["Access-Control-Allow-Origin"] == "*"
+    assert plain["X-Content-Type-Options"] == "nosniff"
+    docs = client.get("/api/docs/")
+    assert (docs["X-Frame-Options"], "Content-Security-Policy" in docs) == ("DENY", True)

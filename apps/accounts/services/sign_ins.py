@@ -8,9 +8,17 @@ from apps.accounts.models import Session
 from apps.accounts.sign_ins import sign_in_id
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core.limits import Limit
+from apps.core.sql import Statement
 
 MAX_SIGN_INS: Final = 100
 ENDINGS: Final = Limit("ending", 200, seconds=3600)
+
+_END_OLDEST = Statement("""
+    DELETE FROM accounts_session WHERE session_key = ANY (ARRAY(
+        SELECT session_key FROM accounts_session WHERE user_id = $user
+        ORDER BY expire_date DESC OFFSET $kept
+    ))
+""")
 
 
 def end_sign_in(*, actor: Viewer, id_: int) -> None:
@@ -27,8 +35,7 @@ def end_other_sign_ins(*, actor: Viewer, session_key: str | None = None) -> None
 
 
 def make_room_for_sign_in(*, user_id: int) -> None:
-    newest_first = Session.objects.filter(user_id=user_id).order_by("-expire_date")
-    Session.objects.filter(pk__in=newest_first.values("pk")[MAX_SIGN_INS - 1 :]).delete()
+    _END_OLDEST.rows(user=user_id, kept=MAX_SIGN_INS - 1)
 
 
 def clear_two_factor(*, user_id: int) -> bool:
