@@ -182,8 +182,6 @@ WRITES = [
         "DELETE /api/me/sign-ins/",
         "POST /settings/import/{import_}/undo/",
         "POST /api/imports/undo/ id={import_}",
-        "POST /api/export/",
-        "POST /api/me/delete/ password=correct+horse+battery",
         also=[READ_ONLY],
     ),
     *write(
@@ -216,7 +214,9 @@ WRITES = [
         "POST /settings/standing/{sanction}/appeal/ text=Unfair",
         "POST /api/me/standing/{sanction}/appeal/ text=Unfair",
         "POST /settings/export/",
+        "POST /api/export/",
         "POST /settings/delete/ password=correct+horse+battery",
+        "POST /api/me/delete/ password=correct+horse+battery",
         also=[READ_ONLY, SUSPENDED],
     ),
     *never(

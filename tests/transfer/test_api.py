@@ -1,8 +1,11 @@
 from io import BytesIO
 from zipfile import ZipFile
 
+import pytest
+
 from apps.accounts.models import User
 from apps.accounts.oauth.models import Application
+from apps.accounts.services.tokens import NEVER
 from apps.api.views import transfer
 from apps.core.limits import Limit
 from apps.transfer.lists import own_host
@@ -56,8 +59,10 @@ def test_a_list_is_previewed_applied_and_downloaded(ana, ben, cai):
     assert "workbook" in refusal["file"][0]
 
 
-def test_an_export_is_asked_for_awaited_and_downloaded(ana, ben):
-    api = Api(ana)
+@pytest.mark.parametrize("suspended_until", [None, NEVER])
+def test_an_export_is_asked_for_awaited_and_downloaded(ana, ben, suspended_until):
+    api, reader = Api(ana), Api(ana, can_write=False)
+    User.objects.filter(id=ana.id).update(suspended_until=suspended_until)
     assert api.get("export/")["state"] == "none"
     assert api.post("export/", None)["state"] == "packing"
     api.post("export/download/", None, 404)
@@ -68,7 +73,7 @@ def test_an_export_is_asked_for_awaited_and_downloaded(ana, ben):
     assert "roost.json" in ZipFile(BytesIO(content)).namelist()
     assert (response.status_code, "no-store" in response["Cache-Control"]) == (200, True)
     Api(ben).post("export/download/", None, 404)
-    Api(ana, can_write=False).post("export/download/", None, 403)
+    reader.post("export/download/", None, 403)
 
 
 def test_deletion_takes_the_password_and_shuts_the_token_out(ana):

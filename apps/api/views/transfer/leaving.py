@@ -14,6 +14,7 @@ class Farewell(Body):
 
 class Export(Private):
     more_refusals = (507,)
+    open_to_suspended = True
 
     def get(self, request: Request) -> ExportCard:
         """Your export. Poll this until its `state` is `ready`."""
@@ -28,6 +29,7 @@ class Export(Private):
 class Zip(FileEndpoint):
     media_type = "application/zip"
     more_refusals = (404,)
+    open_to_suspended = True
 
     def post(self, request: Request) -> downloads.Download:
         """Download your export. It holds your e-mail address, so a read-only token will not do."""
@@ -36,6 +38,7 @@ class Zip(FileEndpoint):
 
 class Deletion(Private):
     more_refusals = (409,)
+    open_to_suspended = True
 
     @extend_schema(request=Farewell)
     def post(self, request: Request) -> None:
