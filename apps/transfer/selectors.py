@@ -44,11 +44,8 @@ _MATCHES: Final[dict[str, Statement]] = {
         _MEETS,
         f"{rules.follows('member.id')} OR {rules.related('followrequest', '$viewer', 'member.id')}",
     ),
-    # Somebody who blocked first can be blocked too.
-    ListKind.BLOCK: _matching(
-        "member.is_active AND (member.suspended_until > now()) IS NOT TRUE",
-        rules.related("block", "$viewer", "member.id"),
-    ),
+    # Somebody who is suspended, or who blocked first, can be blocked too.
+    ListKind.BLOCK: _matching("member.is_active", rules.related("block", "$viewer", "member.id")),
     ListKind.MUTE: _matching(_MEETS, rules.mutes("member.id")),
 }
 

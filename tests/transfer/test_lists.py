@@ -66,9 +66,10 @@ def test_the_preview_sorts_people_and_reveals_nobody_hidden(ana, ben, cai):
 
 
 @pytest.mark.parametrize("kind", ["follow", "block", "mute"])
-def test_a_suspended_member_is_not_found(ana, kind):
+def test_a_suspended_member_can_only_be_blocked(ana, kind):
     member("dee", suspended_until=timezone.now() + timedelta(days=1))
-    assert selectors.preview_list(viewer=ana, kind=kind, file=BytesIO(b"dee")).not_found == ["dee"]
+    preview = selectors.preview_list(viewer=ana, kind=kind, file=BytesIO(b"dee"))
+    assert (preview.matched if kind == "block" else preview.not_found) == ["dee"]
 
 
 @pytest.mark.parametrize(("kind", "model"), [("follow", Follow), ("block", Block), ("mute", Mute)])
