@@ -27,7 +27,7 @@ READERS: Final = [f"user{number}" for number in range(1, 501)]
 # The fixtures' members who sign in.
 CAST: Final = [
     *("host", "herald", "stranger", "guest0", "guest1", "guest2"),
-    *("wide", "muter", "prolific", "idol", "fallen", "hermit", "recluse", "warden"),
+    *("wide", "patient", "muter", "prolific", "idol", "fallen", "hermit", "recluse", "warden"),
 ]
 
 ENVIRONMENT: Final = {
@@ -114,13 +114,28 @@ class Bench(ExitStack):
 
         return self._start(f"star-{10 * self.users}", build, cast=["star", "ordinary"])
 
+    @cached_property
+    def newborn(self) -> Stack:
+        """A small site that sends mail, and has yet to get its administrator."""
+        mail = self.enter_context(TemporaryDirectory(prefix="roost-mail-"))
+        env = {"EMAIL_URL": f"filemail://{mail}"}
+        stack = self._start("newborn", lambda site: {"seconds": _seed(site, len(READERS))}, [], env)
+        stack.facts["mail"] = mail
+        return stack
+
     def _community(self, users: int) -> Stack:
         def build(site: Site) -> Facts:
             return {"seed_seconds": _seed(site, users)} | probe(site, "furnish")
 
         return self._start(f"users-{users}", build, cast=CAST)
 
-    def _start(self, name: str, build: Callable[[Site], Facts], cast: list[str]) -> Stack:
+    def _start(
+        self,
+        name: str,
+        build: Callable[[Site], Facts],
+        cast: list[str],
+        env: dict[str, str] | None = None,
+    ) -> Stack:
         kept = self.data.resolve() / name
         facts_file = kept / "facts.json"  # Written last, so it also says that the data is whole.
         with closing(Site(env=ENVIRONMENT | {"ROOST_DATA_DIR": str(kept)})) as site:
@@ -131,7 +146,7 @@ class Bench(ExitStack):
                 shutil.rmtree(kept, ignore_errors=True)
                 site.run("migrate")
                 facts_file.write_text(json.dumps(build(site)))
-        site = self.enter_context(closing(Site(env=ENVIRONMENT, parent=self.data)))
+        site = self.enter_context(closing(Site(env=ENVIRONMENT | (env or {}), parent=self.data)))
         shutil.copytree(kept, site.data_dir)
         os.sync()  # Or the copy would be written out during the first measurement.
         site.start()

@@ -71,7 +71,11 @@ def thread(bench: Bench) -> Iterator[Figure]:
 
 def inactive(bench: Bench) -> Iterator[Figure]:
     large = bench.large
-    for names, follows, target in (READERS[:50], "200", 25), (["wide"] * 15, "5,000", 250):
+    for names, follows, target in (
+        (READERS[:50], "200", 25),
+        (["wide"] * 15, "5,000 busy", 250),
+        (["patient"] * 15, "5,000 quiet", 250),
+    ):
         readers = [(name, large.tokens[name]) for name in names]
         seconds = large.probe("first_reads", port=large.port, readers=readers)["seconds"]
         what = f"first read of an inactive reader, {follows} follows"

@@ -1,31 +1,39 @@
 """Every write, and the pages that exist only between two writes, by playing the scenes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
 from benchmarks.client import Problems
 from benchmarks.report import Figure
 from benchmarks.rows.paths import target_for
-from benchmarks.scenes import SCENES
+from benchmarks.scenes import QUICK, SCENES, accounts
 from benchmarks.scenes.stage import Stage, Timing
-from benchmarks.stacks import Bench
+from benchmarks.stacks import Bench, Stack
 
 
 def writes(bench: Bench) -> Iterator[Figure]:
     with Problems() as problems:
         for scene, rounds in SCENES.items():
-            large, tenth = Stage(bench.large), Stage(bench.tenth)
             with problems.noted():
-                for _ in range(rounds):
-                    large.play(scene)
-                    tenth.play(scene)
-                for what, timing in large.timings.items():
-                    path = timing.call.path
-                    target = None if timing.excuse else target_for(path)
-                    detail = f"a tenth, {_ms(tenth.timings[what]):.3g}"
-                    name = f"{scene.__name__.replace('_', ' ')}: {what}"
-                    yield Figure(name, _ms(timing), "ms", at_most=target, detail=detail)
-                    bench.timed["writes"].add((timing.call.method, path))
+                yield from _play(bench, scene, rounds, [bench.large, bench.tenth])
+        yield from _play(bench, accounts.with_mail, QUICK, [bench.newborn])
+
+
+def _play(
+    bench: Bench, scene: Callable[[Stage], None], rounds: int, stacks: Sequence[Stack]
+) -> Iterator[Figure]:
+    """The figures are those of the first site."""
+    first, *tenth = stages = list(map(Stage, stacks))
+    for _ in range(rounds):
+        for stage in stages:
+            stage.play(scene)
+    for what, timing in first.timings.items():
+        path = timing.call.path
+        target = None if timing.excuse else target_for(path)
+        detail = "".join(f"a tenth, {_ms(stage.timings[what]):.3g}" for stage in tenth)
+        name = f"{scene.__name__.replace('_', ' ')}: {what}"
+        yield Figure(name, _ms(timing), "ms", at_most=target, detail=detail)
+        bench.timed["writes"].add((timing.call.method, path))
 
 
 def _ms(timing: Timing) -> float:

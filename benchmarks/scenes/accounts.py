@@ -3,6 +3,7 @@
 import time
 from base64 import b32decode
 from http import HTTPStatus
+from pathlib import Path
 from typing import Final
 from urllib.parse import urlencode, urlsplit
 
@@ -38,6 +39,20 @@ def newcomer(stage: Stage) -> None:
     bot = _bot(stage, me)
     me.submit("/accounts/logout/")
     bot.api("POST", "/api/me/delete/", password=PASSWORD)
+
+
+def with_mail(stage: Stage) -> None:
+    """Played on the newborn site."""
+    name, me = f"newcomer{stage.round}", stage.visitor()
+    me.open(find(r"(/setup/\S+/)", stage.stack.site.output))
+    email = f"{name}@example.org"
+    me.open(me.submit("/accounts/signup/", username=name, email=email, password1=PASSWORD))
+    stage.stack.drain()
+    mails = (file.read_text() for file in Path(stage.facts["mail"]).iterdir())
+    link = find(r"(/accounts/confirm-email/\S+/)", next(text for text in mails if email in text))
+    me.open(link)
+    me.submit(link)
+    me.open(stage.visitor().submit("/accounts/password/reset/", email=email))
 
 
 def _sign_in(stage: Stage, name: str) -> Person:
