@@ -19,6 +19,7 @@ from apps.accounts.models import Applicant, User
 from apps.accounts.selectors import check_username
 from apps.accounts.services import join
 from apps.core.errors import DomainError, Invalid
+from apps.core.forms import show_refusal
 from apps.core.site import get_site
 
 # The session's key for the account whose application this browser may follow.
@@ -87,8 +88,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         except DomainError as error:
             # The name or the invitation may have gone since the form was checked. allauth's view
             # expects no refusal this late, so the form is drawn again from here.
-            field = getattr(error, "field", None)
-            form.add_error(field if field in form.fields else None, error.message)
+            show_refusal(form, error)
             view = match.func.view_class()
             view.setup(request, **match.kwargs)
             raise ImmediateHttpResponse(view.form_invalid(form)) from error

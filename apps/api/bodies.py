@@ -12,9 +12,9 @@ from msgspec.structs import FieldInfo
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
-from apps.api.inputs import one_of
 from apps.core.errors import Invalid
 from apps.core.ids import ID_CEILING
+from apps.core.inputs import one_of
 
 Id = Annotated[int, msgspec.Meta(ge=1, le=ID_CEILING)]
 Upload = UploadedFile[bytes]

@@ -71,9 +71,8 @@ class Endpoint(APIView):
     def _link(self, cursor: str | None) -> str | None:
         if cursor is None:
             return None
-        query = self._query
-        tail = urlencode(query | {"cursor": cursor}) if query else f"cursor={quote(cursor, '')}"
-        return f"{self.viewer.origin}{quote(self.request._request.path)}?{tail}"
+        query = urlencode(self._query | {"cursor": cursor})
+        return f"{self.viewer.origin}{quote(self.request._request.path)}?{query}"
 
 
 def success_status(method: str, *, empty: bool) -> int:

@@ -34,8 +34,6 @@ class CardRenderer(BaseRenderer):
 def json_response(data: Any, status: int = 200) -> HttpResponse:
     """DRF's `Response` would come to the same bytes, by way of Django's template machinery."""
     response = HttpResponse(CardRenderer().render(data), CardRenderer.media_type, status)
-    # With `nosniff`, no browser runs or draws JSON, so it needs no policy for scripts or frames.
-    vars(response).update(xframe_options_exempt=True, _csp_exempt=True)
     if data is None:
         del response["Content-Type"]
     return response

@@ -13,21 +13,15 @@ from apps.follows.loader import People
 from apps.follows.selectors import may_read
 from apps.tweets import selectors as tweets
 from apps.tweets.cards import TweetCard
-from apps.tweets.loader import Feed
+from apps.tweets.loader import Feed, newest
 from apps.tweets.models import Tweet
 
 PostCard = TweetCard | CommentCard
 
-_ORIGINALS = Feed("""
-    SELECT id, id FROM tweets_tweet
-    WHERE author_id = $member AND retweet_of_id IS NULL AND id < $before AND id > $since
-    ORDER BY id DESC LIMIT $count
-""")
-_LIKED_TWEETS = Feed("""
-    SELECT tweet_id, tweet_id FROM tweets_like
-    WHERE user_id = $viewer AND tweet_id < $before AND tweet_id > $since
-    ORDER BY tweet_id DESC LIMIT $count
-""")
+_ORIGINALS = Feed(newest("tweets_tweet", "author_id = $member AND retweet_of_id IS NULL"))
+_LIKED_TWEETS = Feed(
+    newest("tweets_like", "user_id = $viewer", position="tweet_id", tweet_id="tweet_id")
+)
 _LIKED = loader.comments_where(
     f"comment.id = given.comment_id AND {may_see_thread('comment.tweet_id')}"
 )

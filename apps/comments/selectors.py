@@ -9,7 +9,8 @@ from apps.comments.cards import INLINE_REPLIES, CommentCard, Focus, ThreadRules
 from apps.comments.loader import comments_where
 from apps.comments.rules import may_see_thread
 from apps.comments.top import top_page
-from apps.core.errors import Forbidden, Invalid, NotFound
+from apps.core.errors import Forbidden, NotFound
+from apps.core.inputs import one_of
 from apps.core.paging import FIRST_PAGE, Page, PageRequest, cut_page
 from apps.core.sql import Statement, int_array
 from apps.follows.rules import may_read, related
@@ -79,8 +80,7 @@ def thread(
     *, viewer: Viewer, tweet_id: int, sort: str = "top", page: PageRequest = FIRST_PAGE
 ) -> Page[CommentCard]:
     """A page of a tweet's top-level comments, each with its first replies."""
-    if sort not in SORTS:
-        raise Invalid("sort", _("Must be one of: %(sorts)s.") % {"sorts": ", ".join(SORTS)})
+    one_of("sort", sort, SORTS)
     row = _THREAD.row(viewer=viewer.id, tweet=tweet_id)
     if row is None:
         raise NotFound

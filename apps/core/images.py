@@ -92,6 +92,10 @@ class ProcessedImage:
     small: Rendition
     animated: bool = False
 
+    @property
+    def byte_count(self) -> int:
+        return len(self.full.data) + len(self.small.data)
+
 
 def process_image(file: IO[bytes], *, kind: Kind) -> ProcessedImage:
     """Judge `file` by its content. An animated avatar or banner keeps only its first frame."""

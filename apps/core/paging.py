@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Final, Generic, Self, TypeVar
 
-from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from apps.core.errors import Invalid
 from apps.core.ids import ID_CEILING
+from apps.core.inputs import parse_number
 
 PAGE_SIZE: Final = 20
 MAX_PAGE_SIZE: Final = 100
@@ -45,14 +44,6 @@ class PageRequest(Struct, frozen=True):
 
 
 FIRST_PAGE: Final = PageRequest()
-
-
-def parse_number(field: str, value: str, *, least: int = 0) -> int:
-    is_number = value.isascii() and value.isdigit() and len(value) <= len(str(ID_CEILING))
-    if not is_number or not least <= int(value) <= ID_CEILING:
-        message = _("Must be a whole number from %(least)d to %(most)d.")
-        raise Invalid(field, message % {"least": least, "most": ID_CEILING})
-    return int(value)
 
 
 def cut_page(

@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from apps.core.errors import Invalid
+from apps.core.inputs import one_of
 from apps.core.models import SignUps, Site
 from apps.core.sql import Statement
-from apps.core.text.cleaning import check_length, clean_line, clean_text, count_characters
+from apps.core.text import clean_line, clean_prose
 
 MAX_NAME_LENGTH: Final = 40
 MAX_DESCRIPTION_LENGTH: Final = 1000
@@ -51,22 +52,20 @@ def update_site(**changes: Unpack[SiteChanges]) -> dict[str, Any]:
         if not changes["name"]:
             raise Invalid("name", _("Give the site a name."))
     if "description" in changes:
-        changes["description"] = _prose(
-            changes["description"], MAX_DESCRIPTION_LENGTH, "description"
+        changes["description"] = clean_prose(
+            changes["description"],
+            limit=MAX_DESCRIPTION_LENGTH,
+            field="description",
+            allow_empty=True,
         )
     if "rules" in changes:
-        lines = _prose(changes["rules"], MAX_RULES_LENGTH, "rules").splitlines()
-        changes["rules"] = "\n".join(filter(None, map(str.strip, lines)))
-    if "sign_ups" in changes and changes["sign_ups"] not in SignUps.values:
-        message = _("Must be one of: %(choices)s.") % {"choices": ", ".join(SignUps.values)}
-        raise Invalid("sign_ups", message)
+        rules = clean_prose(
+            changes["rules"], limit=MAX_RULES_LENGTH, field="rules", allow_empty=True
+        )
+        changes["rules"] = "\n".join(filter(None, map(str.strip, rules.splitlines())))
+    if "sign_ups" in changes:
+        one_of("sign_ups", changes["sign_ups"], SignUps.values)
     site = Site.objects.select_for_update().get()
     changed = {name: value for name, value in changes.items() if value != getattr(site, name)}
     Site.objects.update(**changed)
     return changed
-
-
-def _prose(raw: str, limit: int, field: str) -> str:
-    prose = clean_text(raw, limit=limit, field=field)
-    check_length(count_characters(prose), limit=limit, field=field)
-    return prose

@@ -11,6 +11,11 @@ def sweep_outbox() -> None:
     outbox.resend_overdue()
 
 
+@outbox.periodic("core.forget_parked_jobs", seconds=3600, queue=outbox.SLOW)
+def forget_parked_jobs() -> None:
+    outbox.forget_parked()
+
+
 @outbox.periodic("core.forget_idempotency_keys", seconds=600, queue=outbox.SLOW)
 def forget_idempotency_keys() -> None:
     idempotency.forget_expired_keys()

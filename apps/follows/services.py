@@ -8,11 +8,12 @@ from typing import Final
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Q
+from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
-from apps.accounts.services import lock_members
+from apps.accounts.services import lock_members, outdate_timelines
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core.errors import Invalid, NotFound
 from apps.core.limits import Limit
@@ -100,6 +101,10 @@ def unmute(*, actor: Viewer, user_id: int) -> None:
         _refuse_if_hidden(actor, user_id)
 
 
+def forget_ended_mutes() -> None:
+    Mute.objects.filter(until__lt=Now()).delete()
+
+
 def set_protected(*, actor: Viewer, protected: bool) -> None:
     """Those who follow already stay. Open requests stay too, for the actor to answer."""
     allow_write(actor, OTHER_CHANGES, reaches_others=False)
@@ -160,4 +165,4 @@ def _close_request(source_id: int, target_id: int) -> bool:
 def _record_change(source_id: int, target_id: int, change: int) -> None:
     counters.FOLLOWING.add(source_id, change)
     counters.FOLLOWERS.add(target_id, change)
-    User.objects.filter(id=source_id).update(timeline_version=F("timeline_version") + 1)
+    outdate_timelines(source_id)

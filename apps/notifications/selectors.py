@@ -9,7 +9,8 @@ from apps.accounts.viewers import Viewer
 from apps.comments.selectors import comments_by_id
 from apps.core.errors import Invalid
 from apps.core.ids import ID_CEILING, time_of
-from apps.core.paging import FIRST_PAGE, Page, PageRequest, parse_number
+from apps.core.inputs import parse_number
+from apps.core.paging import FIRST_PAGE, Page, PageRequest
 from apps.core.sql import Row, Statement, int_array
 from apps.notifications import groups
 from apps.notifications.cards import NotificationCard

@@ -2,10 +2,8 @@
 
 from typing import Final
 
-from django.db.models import F
-
 from apps.accounts.models import User
-from apps.accounts.services import lock_members
+from apps.accounts.services import lock_members, outdate_timelines
 from apps.core import redis
 from apps.follows.models import Follow
 from apps.timelines import services, store
@@ -15,12 +13,13 @@ READERS_A_STEP: Final = 1000
 
 def outdate_followers(*, sender_id: int, after: int = 0) -> int | None:
     """Have some followers' lists built anew. Returns the next `after`, or None at the end."""
-    if services.note_celebrity_posted(sender_id):
-        return None  # Their tweets are read from Postgres every time.
+    if User.objects.filter(id=sender_id, is_celebrity=True).exists():
+        services.note_celebrity_posted(sender_id)
+        return None
     follows = Follow.objects.filter(target_id=sender_id, id__gt=after).order_by("id")
     readers = dict(follows.values_list("id", "source_id")[:READERS_A_STEP])
     lock_members(*readers.values())
-    User.objects.filter(id__in=readers.values()).update(timeline_version=F("timeline_version") + 1)
+    outdate_timelines(*readers.values())
     return max(readers) if len(readers) == READERS_A_STEP else None
 
 

@@ -12,18 +12,21 @@ from apps.core.ids import ID_CEILING, NextId
 from apps.core.models import Site
 from apps.core.redis import LOST, ShardsUnavailable
 from apps.core.sql import Statement
+from apps.follows.services import flag_celebrities
 from apps.timelines import sources, store
 
 # One job delivers to this many followers, and leaves the rest to another.
 FOLLOWERS_A_JOB: Final = 5000
 
 _FOLLOWERS = Statement("""
-    SELECT array_agg(source_id), max(id) FROM (
-        SELECT id, source_id FROM follows_follow
-        WHERE target_id = $sender AND id > $after
-            AND NOT (SELECT is_celebrity FROM accounts_user WHERE id = $sender)
-        ORDER BY id LIMIT $count
+    SELECT sender.is_celebrity, batch.* FROM accounts_user sender, LATERAL (
+        SELECT array_agg(source_id), max(id) FROM (
+            SELECT id, source_id FROM follows_follow
+            WHERE target_id = $sender AND id > $after AND NOT sender.is_celebrity
+            ORDER BY id LIMIT $count
+        ) follow
     ) batch
+    WHERE sender.id = $sender
 """)
 
 # GREATEST passes over a null, and keeps the higher of two notes that race.
@@ -31,7 +34,7 @@ _NOTE_NEWEST = Statement("""
     UPDATE accounts_user SET newest_tweet_id = GREATEST(
         newest_tweet_id, (SELECT COALESCE(max(id), 0) FROM tweets_tweet WHERE author_id = $sender)
     )
-    WHERE id = $sender AND is_celebrity RETURNING true
+    WHERE id = $sender
 """)
 
 _ENTRIES = Statement(sources.newest_from(sources.PUSHED_SENDERS))
@@ -48,9 +51,12 @@ def fan_out(*, tweet_id: int, sender_id: int, after: int = 0) -> None:
 
     Whoever follows later than this read gets a new list, built after the tweet was committed.
     """
-    [(reader_ids, last)] = _FOLLOWERS.rows(sender=sender_id, after=after, count=FOLLOWERS_A_JOB)
-    if not reader_ids:
+    [(is_celebrity, reader_ids, last)] = _FOLLOWERS.rows(
+        sender=sender_id, after=after, count=FOLLOWERS_A_JOB
+    )
+    if is_celebrity:
         note_celebrity_posted(sender_id)
+    if not reader_ids:
         return
     try:
         store.deliver((tweet_id, sender_id), reader_ids)
@@ -64,15 +70,17 @@ def fan_out(*, tweet_id: int, sender_id: int, after: int = 0) -> None:
         start_fan_out(tweet_id=tweet_id, sender_id=sender_id, after=last)
 
 
-def note_celebrity_posted(sender_id: int) -> bool:
-    """Have readers look for this member's tweets. False if they are no celebrity."""
-    return bool(_NOTE_NEWEST.rows(sender=sender_id))
+def note_celebrity_posted(sender_id: int) -> None:
+    """Have readers look for this celebrity's tweets, which no list holds."""
+    _NOTE_NEWEST.rows(sender=sender_id)
 
 
-def note_all_celebrities() -> None:
-    """For when tweets were stored without a job."""
+def start_afresh() -> None:
+    """For when tweets and follows were stored without their jobs."""
+    flag_celebrities()
     for sender_id in User.objects.filter(is_celebrity=True).values_list("id", flat=True):
         note_celebrity_posted(sender_id)
+    start_new_epoch()
 
 
 def rebuild(*, reader: Viewer) -> None:

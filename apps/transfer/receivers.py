@@ -21,5 +21,5 @@ def admit_departed(user: User, **kwargs: Any) -> None:
 
 @receiver(user_logged_in)
 def recover_account(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    if services.recover_account(user_id=user.id):
+    if user.may_return and services.recover_account(user_id=user.id):
         messages.success(request, _("Welcome back. Your account will not be deleted."))

@@ -95,6 +95,15 @@ class Feed:
         return fill_page(page, fetch)
 
 
+def newest(table: str, condition: str, *, position: str = "id", tweet_id: str = "id") -> str:
+    """The source for a table's rows that meet a condition. An index must end in `position`."""
+    return f"""
+        SELECT {position}, {tweet_id} FROM {table}
+        WHERE {condition} AND {position} < $before AND {position} > $since
+        ORDER BY {position} DESC LIMIT $count
+    """
+
+
 def fill_page(page: PageRequest, fetch: Callable[[int, int], Batch]) -> Page[TweetCard]:
     """Call `fetch(before, count)` until the page is full or the source has ended.
 

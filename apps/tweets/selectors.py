@@ -8,22 +8,14 @@ from apps.follows.cards import UserCard
 from apps.follows.loader import People
 from apps.follows.selectors import may_read
 from apps.tweets.cards import TweetCard
-from apps.tweets.loader import Feed
-
-
-def _newest(table: str, condition: str, *, tweet_id: str = "id") -> str:
-    return f"""
-        SELECT id, {tweet_id} FROM {table} WHERE {condition} AND id < $before AND id > $since
-        ORDER BY id DESC LIMIT $count
-    """
-
+from apps.tweets.loader import Feed, newest
 
 _BY_IDS = Feed("SELECT id, id FROM unnest($ids::bigint[]) id")
 _PINNED = Feed("SELECT tweet_id, tweet_id FROM tweets_pin WHERE user_id = $member")
-_BY_AUTHOR = Feed(_newest("tweets_tweet", "author_id = $member"))
-_MEDIA = Feed(_newest("tweets_tweet", "author_id = $member AND has_images"))
-_BOOKMARKS = Feed(_newest("tweets_bookmark", "user_id = $viewer", tweet_id="tweet_id"))
-_PUBLIC = Feed(_newest("tweets_tweet", "retweet_of_id IS NULL"), without_muted=True)
+_BY_AUTHOR = Feed(newest("tweets_tweet", "author_id = $member"))
+_MEDIA = Feed(newest("tweets_tweet", "author_id = $member AND has_images"))
+_BOOKMARKS = Feed(newest("tweets_bookmark", "user_id = $viewer", tweet_id="tweet_id"))
+_PUBLIC = Feed(newest("tweets_tweet", "retweet_of_id IS NULL"), without_muted=True)
 
 _LIKERS = People("SELECT id, user_id FROM tweets_like WHERE tweet_id = $tweet")
 _RETWEETERS = People("SELECT id, author_id FROM tweets_tweet WHERE retweet_of_id = $tweet")

@@ -6,14 +6,13 @@ from typing import Self
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from apps.accounts.viewers import Viewer
 from apps.core.errors import DomainError, Invalid, NotFound
-from apps.core.paging import parse_number
-from apps.tweets.models import MAX_IMAGES, CommentPolicy
-from apps.tweets.services import describe_image, upload_image
+from apps.core.inputs import parse_number
+from apps.tweets.models import CommentPolicy
+from apps.tweets.services import check_image_count, describe_image, upload_image
 
 
 class Attachment(Struct):
@@ -54,9 +53,7 @@ class Draft(Struct):
 
     def store_images(self, request: HttpRequest, actor: Viewer) -> None:
         """Save descriptions, and take in the form's files. One bad file does not lose the rest."""
-        if len(self.images) + len(_files(request)) > MAX_IMAGES:
-            message = _("A tweet can have %(count)d images at most.")
-            raise Invalid("image_ids", message % {"count": MAX_IMAGES})
+        check_image_count(len(self.images) + len(_files(request)))
         for image in self.images:
             # Posting tells an expired image from one that this same form has posted already.
             with suppress(NotFound):

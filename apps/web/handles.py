@@ -5,7 +5,7 @@ from django.urls.converters import StringConverter
 
 from apps.accounts.selectors import profile_id
 from apps.accounts.usernames import MAX_USERNAME_LENGTH
-from apps.core.paging import parse_number
+from apps.core.inputs import parse_number
 
 
 class HandleConverter(StringConverter):

@@ -6,10 +6,7 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from corsheaders.middleware import CorsMiddleware
-from csp.constants import HEADER
 from csp.middleware import CSPMiddleware
-from csp.utils import build_policy
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.utils.cache import patch_vary_headers
 
@@ -95,21 +92,13 @@ class DeliveryMiddleware(_Middleware):
 
 
 class ContentSecurityPolicyMiddleware(CSPMiddleware):
-    """django-csp, with the site's policy built once. There are no nonces: nothing is inline."""
-
-    def __init__(self, get_response: Any) -> None:
-        super().__init__(get_response)
-        self.policy = build_policy()
+    """With `nosniff`, no browser runs or draws JSON. There are no nonces: nothing is inline."""
 
     def __call__(self, request: HttpRequest) -> Any:
         response: Any = self.get_response(request)
-        # django-csp's decorators leave such attributes.
-        if vars(response).get("_csp_exempt"):
+        if response.headers.get("Content-Type") == "application/json":
             return response
-        if settings.DEBUG or any(name.startswith("_csp_") for name in vars(response)):
-            return self.process_response(request, response)
-        response.headers.setdefault(HEADER, self.policy)
-        return response
+        return self.process_response(request, response)
 
 
 class CrossOriginMiddleware(CorsMiddleware):

@@ -11,23 +11,20 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django_stubs_ext import StrOrPromise
 
-from apps.core.errors import DomainError, Invalid, NotFound, RateLimited
+from apps.core.errors import DomainError, NotFound, RateLimited
+from apps.core.forms import show_refusal
 from apps.web.context import is_htmx
 
 
 @contextmanager
 def refusals_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
-    """Show a service's refusal on the form, which keeps what was typed.
-
-    It goes beside `field` if that is given, or else beside the field that the service names.
-    """
+    """Show a service's refusal on the form, which keeps what was typed."""
     try:
         yield
     except NotFound:
         raise
     except DomainError as error:
-        named = error.field if isinstance(error, Invalid) and error.field in form.fields else None
-        form.add_error(field or named, error.message)
+        show_refusal(form, error, field)
 
 
 def render_form(

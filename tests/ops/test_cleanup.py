@@ -7,12 +7,13 @@ from django.utils import timezone
 from oauth2_provider.models import AccessToken
 
 from apps.accounts.models import Application, Session
+from apps.accounts.oauth import services as oauth
 from apps.accounts.services import create_token
 from apps.core.celery import app
 from apps.core.ids import first_id_at
 from apps.core.models import IdempotencyKey, Job
 from apps.follows.models import Mute
-from apps.ops import background, tasks
+from apps.ops import background
 
 
 def sent_by_a_new_beat(monkeypatch):
@@ -46,7 +47,7 @@ def test_one_start_is_enough_to_clean_every_growing_table(ana, ben, cai, monkeyp
     client = Application.objects.create(name="App")
     for name, end in {"first": soon, "second": soon, "expired": long_ago}.items():
         AccessToken.objects.create(application=client, token=name, scope=name, expires=end)
-    monkeypatch.setattr(tasks, "TOKENS_KEPT_FOR_AN_APP", 1)
+    monkeypatch.setattr(oauth, "TOKENS_KEPT_FOR_AN_APP", 1)
 
     sent = sent_by_a_new_beat(monkeypatch)
     assert sent == set(app.conf.beat_schedule) > {"notifications.forget_old"}

@@ -71,5 +71,6 @@ def test_the_api_is_open_to_other_sites_and_only_its_json_goes_without_a_policy(
     assert plain["Vary"] == crossing["Vary"] == "origin"
     assert crossing["Access-Control-Allow-Origin"] == "*"
     assert plain["X-Content-Type-Options"] == "nosniff"
+    assert "Content-Security-Policy" not in plain
     docs = client.get("/api/docs/")
     assert (docs["X-Frame-Options"], "Content-Security-Policy" in docs) == ("DENY", True)

@@ -7,7 +7,8 @@ from typing import Final
 from urllib.parse import urlsplit
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Window
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from oauth2_provider.models import AccessToken, Grant
@@ -37,6 +38,8 @@ MAX_URI_LENGTH: Final = validator.MAX_PARAMETER_LENGTH
 CODE_LIFETIME: Final = timedelta(minutes=10)
 UNAPPROVED_APP_LIFETIME: Final = timedelta(days=30)
 FORGET_BATCH: Final = 500
+# An app can ask for tokens of its own without end, and no member is there to revoke them.
+TOKENS_KEPT_FOR_AN_APP: Final = 1000
 
 # Each copy of an app registers itself, and a whole school may share one address.
 REGISTRATIONS: Final = Limit("app-registration", 400, seconds=3600)
@@ -155,6 +158,14 @@ def forget_abandoned() -> None:
             if not ids:
                 return
             Application.objects.filter(id__in=ids).delete()
+
+
+def forget_old_tokens() -> None:
+    AccessToken.objects.filter(expires__lt=timezone.now()).delete()
+    place = Window(RowNumber(), partition_by="application_id", order_by="-id")
+    own = AccessToken.objects.filter(user=None).annotate(place=place)
+    surplus = own.filter(place__gt=TOKENS_KEPT_FOR_AN_APP).values("id")
+    AccessToken.objects.filter(id__in=surplus).delete()
 
 
 def _check_redirect_uri(uri: str) -> None:

@@ -11,6 +11,7 @@ from apps.accounts.services.members import (
     create_account,
     create_first_administrator,
     lock_members,
+    outdate_timelines,
     set_active,
 )
 from apps.accounts.services.pictures import (
@@ -45,6 +46,7 @@ __all__ = [
     "join",
     "lock_members",
     "make_room_for_sign_in",
+    "outdate_timelines",
     "refuse_applicant",
     "remove_orphaned_pictures",
     "rename",

@@ -1,6 +1,7 @@
 """Making accounts, and closing them."""
 
 from django.db import transaction
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from apps.accounts.links import setup_token_is_valid
@@ -55,3 +56,8 @@ def set_active(*, user_id: int, active: bool, may_return: bool = False) -> None:
 def lock_members(*user_ids: int) -> None:
     """Hold these members' rows until the transaction ends. The fixed order prevents deadlocks."""
     _LOCK.rows(ids=int_array(user_ids))
+
+
+def outdate_timelines(*user_ids: int) -> None:
+    """Have these members' home timelines built anew. The caller has locked their rows."""
+    User.objects.filter(id__in=user_ids).update(timeline_version=F("timeline_version") + 1)

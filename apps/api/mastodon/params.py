@@ -8,10 +8,9 @@ from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 
 from apps.api.bodies import Upload
-from apps.api.inputs import one_of
 from apps.core.errors import Invalid
 from apps.core.ids import ID_CEILING
-from apps.core.paging import parse_number
+from apps.core.inputs import one_of, parse_number
 
 MAX_IDS: Final = 100
 # As deep as `fields_attributes[0][name]`.

@@ -5,10 +5,10 @@ from rest_framework.request import Request
 from apps.api.bodies import Body, Id, read_body
 from apps.api.cards import Count
 from apps.api.endpoint import Endpoint
-from apps.api.inputs import one_of
 from apps.api.schema import SINCE_ID
 from apps.core.errors import Invalid
 from apps.core.ids import ID_CEILING
+from apps.core.inputs import one_of
 from apps.core.paging import Page
 from apps.notifications import selectors, services
 from apps.notifications.cards import NotificationCard

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from apps.accounts.selectors import member_id
 from apps.api.bodies import Body, read_body
 from apps.api.endpoint import Endpoint
-from apps.api.inputs import MAX_MUTE_SECONDS, mute_end
+from apps.api.mutes import MAX_MUTE_SECONDS, mute_end
 from apps.core.paging import Page
 from apps.follows import selectors, services
 from apps.follows.cards import UserCard

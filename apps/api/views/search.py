@@ -2,8 +2,8 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
 from apps.api.endpoint import Endpoint
-from apps.api.inputs import one_of
 from apps.api.schema import SINCE_ID
+from apps.core.inputs import one_of
 from apps.core.paging import PAGE_SIZE, Page
 from apps.follows.cards import UserCard
 from apps.search import limits, selectors

@@ -5,7 +5,8 @@ from apps.accounts.selectors import profile_id
 from apps.api.cards import Count
 from apps.api.endpoint import Endpoint
 from apps.api.schema import ID, SINCE_ID
-from apps.core.paging import Page, parse_number
+from apps.core.inputs import parse_number
+from apps.core.paging import Page
 from apps.timelines.selectors import count_newer, home_timeline
 from apps.tweets import selectors
 from apps.tweets.cards import TweetCard

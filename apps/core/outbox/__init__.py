@@ -6,6 +6,15 @@ that there is work: when the hint is lost, the sweeper sends it again.
 
 from apps.core.outbox.queues import FAST, SLOW
 from apps.core.outbox.running import periodic, task
-from apps.core.outbox.sending import enqueue, resend_overdue, retry_parked
+from apps.core.outbox.sending import enqueue, forget_parked, resend_overdue, retry_parked
 
-__all__ = ["FAST", "SLOW", "enqueue", "periodic", "resend_overdue", "retry_parked", "task"]
+__all__ = [
+    "FAST",
+    "SLOW",
+    "enqueue",
+    "forget_parked",
+    "periodic",
+    "resend_overdue",
+    "retry_parked",
+    "task",
+]

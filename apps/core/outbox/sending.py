@@ -1,7 +1,9 @@
 """Writing jobs, and telling the workers about them."""
 
+import logging
 import threading
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any, Final
 
 import msgspec
@@ -16,11 +18,15 @@ from apps.core.outbox.queues import FAST, QUEUE_OF_TASK, SLOW
 from apps.core.redis import RedisUnavailable, breaker, client
 from apps.core.sql import Statement
 
+logger = logging.getLogger(__name__)
+
 # A job that no worker has started after this long is sent again.
 RESEND_SECONDS: Final = 10
 MOST_RESENT_A_PASS: Final = 1000
 # With this many messages waiting, overdue jobs are most likely among them.
 BACKED_UP: Final = 100
+# Time for an administrator to mend the cause and retry.
+PARKED_JOB_LIFETIME: Final = timedelta(days=30)
 
 _INSERT = Statement(f"""
     INSERT INTO core_job (task, queue, arguments, key, delivers, resend_at)
@@ -72,6 +78,12 @@ def resend_overdue() -> None:
 def retry_parked(jobs: QuerySet[Job]) -> int:
     parked = jobs.exclude(parked_at=None)
     return parked.update(parked_at=None, failures=0, not_before=Now(), resend_at=Now())
+
+
+def forget_parked() -> None:
+    count, _by_model = Job.objects.filter(parked_at__lt=Now() - PARKED_JOB_LIFETIME).delete()
+    if count:
+        logger.warning("Gave up on %s jobs that nobody retried", count)
 
 
 class _Publisher(threading.local):

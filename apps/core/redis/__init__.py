@@ -2,13 +2,14 @@
 
 import os
 from functools import cache
-from typing import Any, Final
+from typing import Any
 
 from django.conf import settings
 
 from apps.core.redis.calls import LOST, RedisUnavailable, Script, ShardsUnavailable
 from apps.core.redis.cluster import Cluster
 from apps.core.redis.single import Single, breaker, client
+from config.options import CLUSTER_SCHEMES
 
 __all__ = [
     "LOST",
@@ -21,8 +22,6 @@ __all__ = [
     "delete_matching",
     "server",
 ]
-
-CLUSTER_SCHEMES: Final = ("redis+cluster://", "rediss+cluster://")
 
 
 def server() -> Single | Cluster:

@@ -1,6 +1,6 @@
 """The rules for everything people write: cleaning, length, links, mentions and hashtags."""
 
-from apps.core.text.cleaning import clean_line
+from apps.core.text.cleaning import clean_line, clean_prose, is_storable
 from apps.core.text.folding import fold, fold_tag
 from apps.core.text.parsing import LINK_LENGTH, ParsedText, parse
 from apps.core.text.spans import MAX_TAG_LENGTH, Span
@@ -11,7 +11,9 @@ __all__ = [
     "ParsedText",
     "Span",
     "clean_line",
+    "clean_prose",
     "fold",
     "fold_tag",
+    "is_storable",
     "parse",
 ]

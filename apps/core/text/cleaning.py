@@ -32,10 +32,30 @@ _FLAG: Final = re.compile(r"[\U0001f1e6-\U0001f1ff]{2}")
 _GRAPHEME: Final = regex.compile(r"\X")
 
 
-def clean_text(raw: str, *, limit: int, field: str) -> str:
-    """NFC, with plain newlines, no control characters and no white space around it."""
+def clean_text(raw: str, *, limit: int, field: str, allow_empty: bool) -> str:
+    """NFC, with plain newlines, no control characters and no white space around it.
+
+    The caller checks its length.
+    """
     _check_storable(raw, limit=limit, field=field)
-    return _compose(_drop_controls(raw).strip(), field=field)
+    text = _compose(_drop_controls(raw).strip(), field=field)
+    if text:
+        _check_visible(text, field=field)
+    elif not allow_empty:
+        raise Invalid(field, _("This is empty. Write something first."))
+    return text
+
+
+def clean_prose(raw: str, *, limit: int, field: str, allow_empty: bool = False) -> str:
+    """Lines that are shown as they are, with no links or mentions."""
+    prose = clean_text(raw, limit=limit, field=field, allow_empty=allow_empty)
+    check_length(count_characters(prose), limit=limit, field=field)
+    return prose
+
+
+def is_storable(raw: str) -> bool:
+    """PostgreSQL takes neither a NUL nor half a character."""
+    return "\0" not in raw and not _SURROGATE.search(raw)
 
 
 def clean_line(raw: str, *, limit: int, field: str) -> str:
@@ -44,7 +64,7 @@ def clean_line(raw: str, *, limit: int, field: str) -> str:
     words = DIRECTION_CONTROLS.sub("", _drop_controls(raw)).split()
     line = _compose(" ".join(words), field=field)
     if raw.strip():
-        check_visible(line, field=field)
+        _check_visible(line, field=field)
     check_length(count_characters(line), limit=limit, field=field)
     return line
 
@@ -53,7 +73,7 @@ def count_characters(text: str) -> int:
     return len(text) if text.isascii() else len(_graphemes(text))
 
 
-def check_visible(text: str, *, field: str) -> None:
+def _check_visible(text: str, *, field: str) -> None:
     if not _VISIBLE.search(text):
         raise Invalid(field, _("This has only invisible characters. Write something visible."))
 

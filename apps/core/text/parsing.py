@@ -4,10 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final
 
-from django.utils.translation import gettext as _
-
-from apps.core.errors import Invalid
-from apps.core.text.cleaning import check_length, check_visible, clean_text, count_characters
+from apps.core.text.cleaning import check_length, clean_text, count_characters
 from apps.core.text.folding import fold_tag
 from apps.core.text.markup import render
 from apps.core.text.spans import Span, find_spans
@@ -39,11 +36,7 @@ class ParsedText:
 
 def parse(raw: str, *, limit: int, field: str = "text", allow_empty: bool = False) -> ParsedText:
     """Clean and measure `raw`, and find its spans, or raise `Invalid` with the cause."""
-    text = clean_text(raw, limit=limit, field=field)
-    if text:
-        check_visible(text, field=field)
-    elif not allow_empty:
-        raise Invalid(field, _("This is empty. Write something first."))
+    text = clean_text(raw, limit=limit, field=field, allow_empty=allow_empty)
     spans = find_spans(text)
     length = _measure(text, spans)
     check_length(length, limit=limit, field=field)

@@ -12,7 +12,8 @@ from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
 from apps.accounts.viewers import Viewer, viewer_for_user
-from apps.core.errors import DomainError, Invalid
+from apps.core.errors import DomainError
+from apps.core.forms import show_refusal
 from apps.moderation.rights import Rank
 
 
@@ -48,7 +49,7 @@ class Act:
                 refusals[error.message] = error
         if not done:
             for refusal in refusals.values():
-                add_error(form, refusal)
+                show_refusal(form, refusal)
             return False
         said = ngettext("%(act)s: done.", "%(act)s: done for %(count)d.", done)
         messages.success(request, said % {"act": self.label, "count": done})
@@ -60,8 +61,3 @@ class Act:
 
 def actor_of(request: HttpRequest) -> Viewer:
     return viewer_for_user(request.user.pk or 0)
-
-
-def add_error(form: forms.Form, error: DomainError) -> None:
-    on_field = isinstance(error, Invalid) and error.field in form.fields
-    form.add_error(getattr(error, "field", None) if on_field else None, error.message)

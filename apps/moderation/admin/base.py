@@ -19,7 +19,8 @@ from django_stubs_ext import StrOrPromise
 
 from apps.accounts.selectors import member_ids
 from apps.core.errors import Invalid
-from apps.core.paging import Page, PageRequest, parse_number
+from apps.core.inputs import parse_number
+from apps.core.paging import Page, PageRequest
 from apps.moderation.admin.acts import Act
 from apps.moderation.admin.lists import CursorList
 from apps.moderation.finding import Found

@@ -18,10 +18,11 @@ from django.utils.translation import gettext_lazy as _
 from apps.accounts.joining import USABLE, waiting_applicants
 from apps.accounts.models import Applicant, Invitation
 from apps.core.errors import DomainError
+from apps.core.forms import show_refusal
 from apps.core.models import SignUps, Site
 from apps.core.paging import PageRequest
 from apps.moderation import desk, services
-from apps.moderation.admin.acts import Act, actor_of, add_error
+from apps.moderation.admin.acts import Act, actor_of
 from apps.moderation.admin.base import DeskAdmin
 from apps.moderation.admin.forms import TERMS, PlainForm, prose, term_field
 from apps.moderation.admin.lists import tabs, time_column
@@ -73,7 +74,7 @@ class SiteAdmin(DeskAdmin):
             try:
                 services.change_site(actor=actor_of(request), **form.cleaned_data)
             except DomainError as error:
-                add_error(form, error)
+                show_refusal(form, error)
             else:
                 messages.success(request, _("The settings were saved, and hold from now on."))
                 return redirect(request.path)

@@ -11,9 +11,10 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from apps.core.errors import DomainError, Invalid
+from apps.core.forms import show_refusal
 from apps.moderation import desk, services, snapshots
 from apps.moderation.admin import forms
-from apps.moderation.admin.acts import Act, actor_of, add_error
+from apps.moderation.admin.acts import Act, actor_of
 from apps.moderation.admin.base import CaseworkAdmin
 from apps.moderation.admin.lists import tabs, time_column
 from apps.moderation.models import (
@@ -63,7 +64,7 @@ class QueueAdmin(CaseworkAdmin):
                 messages.success(request, self.decide(request, row, form))
                 return redirect(self.next_url(request, row))
             except DomainError as error:
-                add_error(form, error)
+                show_refusal(form, error)
                 row.refresh_from_db()
         is_open = self.queue(request).filter(pk=row.pk).exists()
         # While it is open, the form takes the place of the acts' buttons.

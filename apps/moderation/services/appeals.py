@@ -7,10 +7,11 @@ from apps.accounts.limits import spend_as_member
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Conflict, NotFound
 from apps.core.limits import Limit
+from apps.core.text import clean_prose
 from apps.moderation import rights
 from apps.moderation.models import MAX_NOTE_LENGTH, Appeal, Sanction, Verdict
 from apps.moderation.services import sanctions
-from apps.moderation.services.steps import clean_prose, take_turn
+from apps.moderation.services.steps import clean_reason, take_turn
 
 APPEALS: Final = Limit("appeal", 30, seconds=3600)
 
@@ -27,7 +28,7 @@ def appeal(*, actor: Viewer, sanction_id: int, text: str) -> int:
         raise Conflict(_("You have already appealed this decision."))
     if sanction.lifted_at:
         raise Conflict(_("This decision has already been reversed."))
-    text = clean_prose(text, field="text", limit=MAX_NOTE_LENGTH)
+    text = clean_prose(text, limit=MAX_NOTE_LENGTH, field="text")
     return Appeal.objects.create(sanction=sanction, text=text).id
 
 
@@ -42,7 +43,7 @@ def decide_appeal(*, actor: Viewer, appeal_id: int, grant: bool, answer: str = "
     found.refresh_from_db()
     if found.verdict != Verdict.OPEN:
         raise Conflict(_("This appeal has already been decided, so nothing was changed."))
-    answer = clean_prose(answer, field="answer", required=not grant)
+    answer = clean_reason(answer, field="answer", required=not grant)
     if grant:
         sanctions.withdraw(found.sanction, actor.id, answer)
     else:

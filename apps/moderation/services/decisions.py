@@ -15,7 +15,7 @@ from apps.core.errors import Conflict, Invalid, NotFound
 from apps.moderation import rights
 from apps.moderation.models import Case, Deed, Kind, Measure, Outcome
 from apps.moderation.services import sanctions
-from apps.moderation.services.steps import clean_prose, log, take_turn
+from apps.moderation.services.steps import clean_reason, log, take_turn
 from apps.moderation.targets import Target
 
 # A post never changes, so it can be cleared for good. An account can go bad tomorrow.
@@ -45,14 +45,14 @@ def decide(
         with suppress(Conflict):  # Already removed, locked or deleted: the report still holds.
             sanctions.impose(actor, about, measure, reason, term, case=case)
     sanctions.close_cases(Case.objects.filter(id=case_id), actor.id)
-    log(actor.id, Deed.UPHOLD, target, reason=clean_prose(reason))
+    log(actor.id, Deed.UPHOLD, target, reason=clean_reason(reason))
 
 
 @transaction.atomic
 def dismiss(*, actor: Viewer, case_id: int, reason: str = "", stop_repeats: bool = False) -> None:
     take_turn(_find(case_id).member_id)
     case = _open_case(actor, case_id)
-    reason = clean_prose(reason, required=False)
+    reason = clean_reason(reason, required=False)
     sanctions.close_cases(Case.objects.filter(id=case_id), actor.id, Outcome.DISMISSED)
     if stop_repeats:
         is_account = case.kind == Kind.ACCOUNT
@@ -73,7 +73,7 @@ def reopen(*, actor: Viewer, case_id: int, reason: str = "") -> None:
         raise Conflict(_("A report on this is already in the queue."))
     cases.update(quiet_until=None)
     cases.filter(id=case_id).update(outcome=Outcome.OPEN, moderator=None, decided_at=None)
-    log(actor.id, Deed.REOPEN, target, reason=clean_prose(reason, required=False))
+    log(actor.id, Deed.REOPEN, target, reason=clean_reason(reason, required=False))
 
 
 def _find(case_id: int) -> Case:

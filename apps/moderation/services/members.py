@@ -12,11 +12,12 @@ from apps.accounts.models import Applicant, User
 from apps.accounts.services.profiles import ProfileChanges
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Conflict
+from apps.core.text import clean_prose
 from apps.moderation import rights
 from apps.moderation.models import MAX_NOTE_LENGTH, Deed, Measure, Note
 from apps.moderation.rights import Rank
 from apps.moderation.services import sanctions
-from apps.moderation.services.steps import clean_prose, log, take_turn
+from apps.moderation.services.steps import clean_reason, log, take_turn
 from apps.moderation.targets import Target
 
 PROFILE_FIELDS: Final = {
@@ -32,7 +33,7 @@ PROFILE_FIELDS: Final = {
 @transaction.atomic
 def add_note(*, actor: Viewer, member_id: int, text: str) -> None:
     rights.require(actor.id, over=member_id)
-    text = clean_prose(text, field="text", limit=MAX_NOTE_LENGTH)
+    text = clean_prose(text, limit=MAX_NOTE_LENGTH, field="text")
     Note.objects.create(member_id=member_id, moderator_id=actor.id, text=text)
     log(actor.id, Deed.NOTE, Target.account(member_id))
 
@@ -52,7 +53,7 @@ def edit_profile(
     """`warn` tells the member and lets them appeal. An edit that they asked for needs neither."""
     take_turn(member_id)
     rights.require(actor.id, over=member_id)
-    reason = clean_prose(reason)
+    reason = clean_reason(reason)
     profile = User.objects.filter(id=member_id).values(*PROFILE_FIELDS)
     before = dict(profile.get())
     if username not in (None, before["username"]):
@@ -81,7 +82,7 @@ def set_active(*, actor: Viewer, member_id: int, active: bool, reason: str) -> N
     take_turn(member_id)
     rights.require(actor.id, Rank.ADMINISTRATOR, over=member_id)
     rights.refuse_lockout(actor.id, member_id)
-    reason = clean_prose(reason)
+    reason = clean_reason(reason)
     if Applicant.objects.filter(user_id=member_id).exists():
         raise Conflict(_("This is an applicant. Decide on them under Sign-ups."))
     if User.objects.filter(id=member_id, is_active=active, may_return=False).exists():
@@ -96,7 +97,7 @@ def set_moderator(*, actor: Viewer, member_id: int, moderator: bool, reason: str
     """Appoint or dismiss: the group and the key to the admin go together."""
     take_turn(member_id)
     rights.require(actor.id, Rank.ADMINISTRATOR, over=member_id)
-    reason = clean_prose(reason, required=False)
+    reason = clean_reason(reason, required=False)
     member = User.objects.get(id=member_id)
     if member.is_superuser:
         raise Conflict(_("An administrator already has every right."))

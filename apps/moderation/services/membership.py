@@ -14,7 +14,7 @@ from apps.core.site import SiteChanges, update_site
 from apps.moderation import rights
 from apps.moderation.models import Deed
 from apps.moderation.rights import Rank
-from apps.moderation.services.steps import clean_prose, log, take_turn
+from apps.moderation.services.steps import clean_reason, log, take_turn
 from apps.moderation.targets import Target
 
 
@@ -42,7 +42,7 @@ def approve_applicant(*, actor: Viewer, member_id: int) -> None:
 def refuse_applicant(*, actor: Viewer, member_id: int, reason: str = "") -> None:
     take_turn(member_id)
     rights.require(actor.id, over=member_id)
-    reason = clean_prose(reason, required=False)
+    reason = clean_reason(reason, required=False)
     accounts.refuse_applicant(user_id=member_id, answer=reason)
     log(actor.id, Deed.REFUSE_APPLICANT, Target.account(member_id), reason=reason)
 

@@ -6,15 +6,16 @@ from typing import Final
 from django.db import transaction
 from django.db.models import Q
 from django.db.models.functions import Now
-from django.utils.translation import gettext as _
 
 from apps.accounts.viewers import Viewer, allow_write
-from apps.core.errors import Invalid, NotFound
+from apps.core.errors import NotFound
+from apps.core.inputs import one_of
 from apps.core.limits import Limit
+from apps.core.text import clean_prose
 from apps.moderation import snapshots
 from apps.moderation.models import MAX_REASON_LENGTH, Case, Category, Kind, Outcome, Report
 from apps.moderation.reportable import reportable
-from apps.moderation.services.steps import clean_prose, take_turn
+from apps.moderation.services.steps import take_turn
 from apps.moderation.targets import Target
 
 REPORTS: Final = Limit("report", 60, seconds=3600)
@@ -34,10 +35,8 @@ def report(
     """Report one of the three, and return the report's id: for a repeat, that of the first."""
     # A read-only member can still be harassed.
     allow_write(actor, REPORTS, reaches_others=False)
-    if category not in Category.values:
-        message = _("Must be one of: %(choices)s.") % {"choices": ", ".join(Category.values)}
-        raise Invalid("category", message)
-    note = clean_prose(note, field="note", limit=MAX_REPORT_NOTE_LENGTH, required=False)
+    one_of("category", category, Category.values)
+    note = clean_prose(note, limit=MAX_REPORT_NOTE_LENGTH, field="note", allow_empty=True)
     target = reportable(viewer=actor, tweet_id=tweet_id, comment_id=comment_id, user_id=user_id)
     return _file(target, actor.id, category, note)
 

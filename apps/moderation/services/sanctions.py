@@ -27,7 +27,7 @@ from apps.moderation.models import (
     SweptPost,
     Verdict,
 )
-from apps.moderation.services.steps import clean_prose, log, take_turn
+from apps.moderation.services.steps import clean_reason, log, take_turn
 from apps.moderation.targets import Target
 from apps.tweets.services import remove_tweet, restore_tweet
 
@@ -64,7 +64,7 @@ def lift(*, actor: Viewer, sanction_id: int, reason: str = "") -> None:
     found.refresh_from_db()
     if found.lifted_at:
         raise Conflict(_("This sanction has already been lifted."))
-    withdraw(found, actor.id, clean_prose(reason, required=False))
+    withdraw(found, actor.id, clean_reason(reason, required=False))
 
 
 @transaction.atomic
@@ -72,7 +72,7 @@ def undo(*, actor: Viewer, target: Target, measure: str, reason: str = "") -> No
     """Restore a post (REMOVAL) or unlock a thread (LOCK)."""
     take_turn(target.member_id)
     rights.require(actor.id, over=target.member_id)
-    reason = clean_prose(reason, required=False)
+    reason = clean_reason(reason, required=False)
     _check_fit(target, measure)
     if imposed := _standing(target, measure).first():
         withdraw(imposed, actor.id, reason)
@@ -87,7 +87,7 @@ def impose(
 ) -> Sanction:
     """Check and record a sanction. The caller has taken the member's turn."""
     rights.require(actor.id, over=target.member_id)
-    reason = clean_prose(reason)
+    reason = clean_reason(reason)
     _check_fit(target, measure)
     until = None
     if measure in RESTRICTIONS:

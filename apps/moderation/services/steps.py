@@ -2,11 +2,8 @@
 
 from typing import Final
 
-from django.utils.translation import gettext as _
-
-from apps.core.errors import Invalid
 from apps.core.sql import Statement
-from apps.core.text.cleaning import check_length, check_visible, clean_text, count_characters
+from apps.core.text import clean_prose
 from apps.moderation.models import MAX_REASON_LENGTH, LogEntry
 from apps.moderation.targets import Target
 
@@ -24,16 +21,8 @@ def take_turn(*member_ids: int) -> None:
         _LOCK.rows(member=member_id)
 
 
-def clean_prose(
-    raw: str, *, field: str = "reason", limit: int = MAX_REASON_LENGTH, required: bool = True
-) -> str:
-    prose = clean_text(raw, limit=limit, field=field)
-    if prose:
-        check_visible(prose, field=field)
-    elif required:
-        raise Invalid(field, _("This is empty. Write something first."))
-    check_length(count_characters(prose), limit=limit, field=field)
-    return prose
+def clean_reason(raw: str, *, field: str = "reason", required: bool = True) -> str:
+    return clean_prose(raw, limit=MAX_REASON_LENGTH, field=field, allow_empty=not required)
 
 
 def log(

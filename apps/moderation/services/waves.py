@@ -21,7 +21,7 @@ from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.moderation import rights
 from apps.moderation.models import IN_FORCE, Case, Deed, Kind, Measure, Sanction, SweptPost, Wave
 from apps.moderation.services import sanctions
-from apps.moderation.services.steps import clean_prose, log, take_turn
+from apps.moderation.services.steps import clean_reason, log, take_turn
 from apps.moderation.targets import Target
 from apps.tweets.models import LIVE, Tweet
 
@@ -36,7 +36,7 @@ _ORDINARY: Final = rights.within_reach(rights.Rank.MODERATOR)
 def clean_up(*, actor: Viewer, member_ids: Collection[int], reason: str) -> int:
     """Suspend these accounts for good, and remove all that they posted. Returns the wave's id."""
     rights.require(actor.id)
-    reason = clean_prose(reason)
+    reason = clean_reason(reason)
     members = User.objects.filter(id__in=member_ids)
     if len(member_ids) > MAX_WAVE_ACCOUNTS or not members.exists():
         message = _("Name from 1 to %(most)d accounts.")
@@ -54,7 +54,7 @@ def clean_up(*, actor: Viewer, member_ids: Collection[int], reason: str) -> int:
 @transaction.atomic
 def undo_clean_up(*, actor: Viewer, wave_id: int, reason: str = "") -> None:
     rights.require(actor.id)
-    reason = clean_prose(reason, required=False)
+    reason = clean_reason(reason, required=False)
     if not Wave.objects.filter(id=wave_id, undone_at=None).update(undone_at=timezone.now()):
         raise Conflict(_("There is nothing to undo."))
     log(actor.id, Deed.UNDO_WAVE, reason=reason, detail=str(Wave(id=wave_id)))

@@ -17,13 +17,12 @@ from apps.comments.models import Comment, CommentLike
 from apps.core.bulk import copy_rows
 from apps.core.errors import Conflict
 from apps.follows.models import Block, Follow, FollowRequest, Mute
-from apps.follows.services import flag_celebrities
 from apps.ops.seed import bulk
 from apps.ops.seed.activity import HISTORY, Activity
 from apps.ops.seed.people import People
 from apps.ops.seed.prose import NOTHING, Writer
 from apps.search import services as search
-from apps.timelines.services import note_all_celebrities, start_new_epoch
+from apps.timelines.services import start_afresh
 from apps.tweets.models import Bookmark, Like, Tweet
 
 # The whole site is planned in memory, which at these limits takes a few gigabytes.
@@ -43,9 +42,7 @@ def seed(*, users: int, tweets: int, progress: Progress) -> None:
         if User.objects.exists():
             raise Conflict("This site has accounts already. Only an empty site can be seeded.")
         _Filling(users, tweets, progress).write()
-        flag_celebrities()
-        note_all_celebrities()
-        start_new_epoch()
+        start_afresh()
     last_steps = (bulk.vacuum, search.refresh_trends)
     for step in progress.track(last_steps, description="Statistics"):
         step()

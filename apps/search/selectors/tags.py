@@ -1,19 +1,18 @@
 """A tag's page, completion of tags, and trends."""
 
-import re
 from typing import Final
 from urllib.parse import quote
 
 from apps.accounts.viewers import Viewer
 from apps.core.paging import FIRST_PAGE, Page, PageRequest
 from apps.core.sql import Statement
-from apps.core.text import MAX_TAG_LENGTH, fold_tag
+from apps.core.text import MAX_TAG_LENGTH, fold_tag, is_storable
 from apps.follows.rules import mutes
 from apps.search.cards import Trend
 from apps.search.limits import COMPLETIONS, allow_read
 from apps.search.models import MIN_TREND_AUTHORS
 from apps.tweets.cards import TweetCard
-from apps.tweets.loader import Feed
+from apps.tweets.loader import Feed, newest
 from apps.tweets.rules import may_see_tweet
 
 TRENDS_SHOWN: Final = 10
@@ -21,8 +20,6 @@ TAGS_OFFERED: Final = 8
 # Completion weighs the rising tags and this many others, each by its newest uses.
 TAGS_WEIGHED: Final = 100
 USES_WEIGHED: Final = 50
-
-_UNSTORABLE: Final = re.compile(r"[\x00\ud800-\udfff]")
 
 
 def _shown(condition: str = "true") -> str:
@@ -36,14 +33,9 @@ def _shown(condition: str = "true") -> str:
 
 
 _TIMELINE = Feed(
-    """
-    SELECT tweet_id, tweet_id FROM search_taguse
-    WHERE tag = $tag AND tweet_id < $before AND tweet_id > $since
-    ORDER BY tweet_id DESC LIMIT $count
-    """,
+    newest("search_taguse", "tag = $tag", position="tweet_id", tweet_id="tweet_id"),
     without_muted=True,
 )
-
 _TRENDS = Statement(f"""
     SELECT rising.tag, seen.spelling, rising.author_count
     FROM (SELECT * FROM search_risingtag ORDER BY score DESC, tag OFFSET 0) rising, LATERAL (
@@ -110,6 +102,6 @@ def trending_tags(*, viewer: Viewer) -> list[Trend]:
 def _stored_form(typed: str) -> str:
     """Empty for what cannot be a tag, some of which PostgreSQL would refuse to read."""
     # Folding drops accents, so a tag can be typed with more code points than it is stored with.
-    if len(typed) > 4 * MAX_TAG_LENGTH or _UNSTORABLE.search(typed):
+    if len(typed) > 4 * MAX_TAG_LENGTH or not is_storable(typed):
         return ""
     return fold_tag(typed)

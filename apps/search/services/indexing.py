@@ -7,15 +7,16 @@ from typing import Final
 
 from django.db import connection, transaction
 
+from apps.core.bulk import copy_rows
 from apps.core.sql import Statement, int_array
 from apps.core.text import ParsedText, Span, fold_tag
 from apps.core.text.spans import find_spans
 from apps.search import terms
-from apps.search.models import TERMS_INDEX, Entry
+from apps.search.models import TERMS_INDEX, Entry, TagUse
 from apps.search.tokens import words_of
 
 # Bounds the memory of a bulk load, however many tweets it brings.
-COPY_BATCH: Final = 20_000
+COPY_BATCH: Final = 2000
 
 # No tag has a space in it, and splitting a string is quicker than adapting a list.
 _INDEX = Statement("""
@@ -48,19 +49,14 @@ def index_tweets(tweets: Iterable[tuple[int, int, str]], *, quiet: bool = True) 
     """
     remaining = iter(tweets)
     while batch := list(islice(remaining, COPY_BATCH)):
-        uses = []
-        with connection.cursor() as cursor, connection.wrap_database_errors:
-            with cursor.copy("COPY search_entry (tweet_id, terms) FROM STDIN") as copy:
-                for tweet_id, author_id, text in batch:
-                    tags = _spellings(find_spans(text)) if "#" in text or "＃" in text else {}
-                    document = terms.document(words=words_of(text), tags=tags, author_id=author_id)
-                    copy.write_row((tweet_id, document))
-                    uses += [(tag, spelling, tweet_id, quiet) for tag, spelling in tags.items()]
-            with cursor.copy(
-                "COPY search_taguse (tag, spelling, tweet_id, quiet) FROM STDIN"
-            ) as copy:
-                for use in uses:
-                    copy.write_row(use)
+        entries, uses = [], []
+        for tweet_id, author_id, text in batch:
+            tags = _spellings(find_spans(text)) if "#" in text or "＃" in text else {}
+            document = terms.document(words=words_of(text), tags=tags, author_id=author_id)
+            entries.append((tweet_id, document))
+            uses += [(tag, spelling, tweet_id, quiet) for tag, spelling in tags.items()]
+        copy_rows(Entry, "tweet_id, terms", entries)
+        copy_rows(TagUse, "tag, spelling, tweet_id, quiet", uses)
 
 
 @contextmanager

@@ -23,7 +23,6 @@ from apps.core.errors import Conflict, Invalid
 from apps.core.ids import ID_CEILING
 from apps.core.limits import Limit
 from apps.core.models import Site
-from apps.core.sql import Statement
 from apps.follows.erasure import sweep_relationships
 from apps.notifications import erasure as notifications
 from apps.timelines.bulk import forget_reader
@@ -45,7 +44,6 @@ from apps.tweets.services import bulk as tweets
 # Each one tries a password.
 ATTEMPTS: Final = Limit("departure", 10, seconds=300)
 
-_DEPARTURE = Statement("SELECT FROM transfer_departure WHERE user_id = $user")
 
 _IMPORTED: Final = Sweep(ImportedPost, "user_id = $user")
 
@@ -69,14 +67,12 @@ def request_deletion(*, actor: Viewer, password: str) -> None:
             Session.objects.filter(user_id=actor.id).delete()
 
 
+@transaction.atomic
 def recover_account(*, user_id: int) -> bool:
     """Call off a deletion, and say whether there was one that still could be."""
-    if not _DEPARTURE.rows(user=user_id):  # Every sign-in asks.
-        return False
-    with transaction.atomic():
-        called_off, _by_model = recoverable_departure(user_id).delete()
-        if called_off:
-            set_active(user_id=user_id, active=True)
+    called_off, _by_model = recoverable_departure(user_id).delete()
+    if called_off:
+        set_active(user_id=user_id, active=True)
     return bool(called_off)
 
 

@@ -12,6 +12,7 @@ from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer, allow_write, viewer_for_user
 from apps.core import outbox
 from apps.core.errors import Forbidden, Invalid, NotFound, RateLimited
+from apps.core.inputs import one_of
 from apps.core.limits import Limit
 from apps.follows import services as follows
 from apps.transfer.lists import MAX_LIST_ENTRIES
@@ -32,8 +33,7 @@ _ACTS: Final[dict[str, Callable[..., None]]] = {
 @transaction.atomic
 def import_list(*, actor: Viewer, kind: str, usernames: Sequence[str]) -> None:
     """Add to what is there. A list longer than the hourly limits allow is spread over hours."""
-    if kind not in _ACTS:
-        raise Invalid("kind", _("Must be one of: %(kinds)s.") % {"kinds": ", ".join(_ACTS)})
+    one_of("kind", kind, _ACTS)
     allow_write(actor, LISTS, reaches_others=kind == ListKind.FOLLOW)
     pending, _is_new = PendingList.objects.select_for_update().get_or_create(
         user_id=actor.id, kind=kind, defaults={"member_ids": []}
@@ -48,8 +48,7 @@ def import_list(*, actor: Viewer, kind: str, usernames: Sequence[str]) -> None:
 
 
 def cancel_list(*, actor: Viewer, kind: str) -> None:
-    if kind in _ACTS:
-        PendingList.objects.filter(user_id=actor.id, kind=kind).delete()
+    PendingList.objects.filter(user_id=actor.id, kind=one_of("kind", kind, _ACTS)).delete()
 
 
 def apply_some(*, list_id: int) -> None:

@@ -1,7 +1,6 @@
 """Reading an archive once, into rows that the later steps can take a few at a time."""
 
 import json
-import re
 from collections.abc import Collection
 from datetime import UTC, datetime
 from itertools import islice
@@ -16,6 +15,7 @@ from apps.comments.models import Comment
 from apps.core.bulk import copy_rows
 from apps.core.errors import Invalid
 from apps.core.sql import Statement, int_array
+from apps.core.text import is_storable
 from apps.transfer.archives.posts import Entry, Note, Post, entries
 from apps.transfer.cards import Tally
 from apps.transfer.models import Import, Origin, StagedNote, StagedPost
@@ -31,7 +31,6 @@ ENTRIES_A_COPY: Final = 250
 POSTS_A_LOOKUP: Final = 5000
 FIRST_TWEET_EVER: Final = datetime(2006, 3, 21, tzinfo=UTC)
 
-_UNSTORABLE: Final = re.compile(r"[\x00\ud800-\udfff]")
 
 _IMPORTED = Statement("""
     SELECT listed.id, known.post_id FROM unnest($ids::bigint[]) listed (id), LATERAL (
@@ -156,15 +155,15 @@ def _stage(run: Import, batch: list[Entry | None], tally: Tally) -> None:
 
 
 def _if_storable(entry: Entry | None) -> Entry | None:
-    return None if isinstance(entry, Post | Note) and not _is_storable(entry) else entry
+    return None if isinstance(entry, Post | Note) and not _fits(entry) else entry
 
 
-def _is_storable(entry: Post | Note) -> bool:
+def _fits(entry: Post | Note) -> bool:
     photos = entry.photos if isinstance(entry, Post) else []
     about_photos = "".join(name + alt for name, alt in photos)
     return (
         len(entry.text) <= MAX_STAGED_CHARACTERS
         and len(photos) <= MAX_IMAGES
         and len(about_photos) <= MAX_IMAGES * MAX_PHOTO_CHARACTERS
-        and not _UNSTORABLE.search(entry.text + about_photos)
+        and is_storable(entry.text + about_photos)
     )

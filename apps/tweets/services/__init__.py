@@ -1,6 +1,7 @@
 """Writes take row locks in one order, so they cannot deadlock: comment, its root, tweet, member."""
 
 from apps.tweets.services.images import (
+    check_image_count,
     describe_image,
     erase_images,
     expire_uploads,
@@ -26,6 +27,7 @@ from apps.tweets.services.reactions import (
 
 __all__ = [
     "bookmark_tweet",
+    "check_image_count",
     "delete_tweet",
     "describe_image",
     "erase_images",

@@ -73,12 +73,11 @@ class ImageShelf:
 
     def put(self, file: IO[bytes], *, alt: str) -> Image | None:
         """The row for `add_old_tweets` to save, or None if there is no room."""
-        alt = text.clean_line(alt, limit=images.MAX_ALT_LENGTH, field="alt")
+        alt = images.clean_alt(alt)
         processed = process_image(file, kind="tweet")
-        byte_count = len(processed.full.data) + len(processed.small.data)
-        if byte_count > self.room:
+        if processed.byte_count > self.room:
             return None
-        self.room -= byte_count
+        self.room -= processed.byte_count
         image_id = next_id()
         with storage.storing(processed, kind="tweet", row_id=image_id) as name:
             return images.image_row(image_id, self.owner_id, processed, name, alt)

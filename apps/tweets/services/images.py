@@ -18,7 +18,7 @@ from apps.core.images import ProcessedImage, process_image
 from apps.core.limits import Limit
 from apps.tweets.cards import ImageCard
 from apps.tweets.images import upload_card
-from apps.tweets.models import Image
+from apps.tweets.models import MAX_IMAGES, Image
 
 MAX_ALT_LENGTH: Final = 1500
 # For each member. A photo takes about half a megabyte in its two sizes.
@@ -39,7 +39,7 @@ def upload_image(
     A repeat raises `NotFound` if the image has gone with its tweet since.
     """
     allow_write(actor, UPLOADS)
-    alt = _clean_alt(alt)
+    alt = clean_alt(alt)
     processed = process_image(file, kind="tweet")
     request = ("image", alt, processed.full.data)
     image_id = next_id()
@@ -59,6 +59,12 @@ def upload_image(
     return upload_card(actor, image)
 
 
+def check_image_count(count: int) -> None:
+    if count > MAX_IMAGES:
+        message = _("A tweet can have %(count)d images at most.")
+        raise Invalid("image_ids", message % {"count": MAX_IMAGES})
+
+
 def room_left(owner_id: int) -> int:
     """In bytes, of the member's quota."""
     owned = Image.objects.filter(owner_id=owner_id)
@@ -76,7 +82,7 @@ def image_row(
         preview_file=storage.small_name(name),
         width=processed.full.width,
         height=processed.full.height,
-        byte_count=len(processed.full.data) + len(processed.small.data),
+        byte_count=processed.byte_count,
         alt=alt,
     )
 
@@ -86,7 +92,7 @@ def describe_image(*, actor: Viewer, image_id: int, alt: str) -> ImageCard:
     """Set an upload's alt text. Once posted it is part of the tweet, which cannot be edited."""
     allow_write(actor, DESCRIPTIONS)
     upload = Image.objects.filter(id=image_id, owner_id=actor.id, tweet=None)
-    if not upload.update(alt=_clean_alt(alt)):
+    if not upload.update(alt=clean_alt(alt)):
         raise NotFound(_("This image has expired or is already in a tweet."))
     return upload_card(actor, upload.get())
 
@@ -115,7 +121,7 @@ def remove_orphaned_images() -> None:
     )
 
 
-def _clean_alt(alt: str) -> str:
+def clean_alt(alt: str) -> str:
     return text.clean_line(alt, limit=MAX_ALT_LENGTH, field="alt")
 
 

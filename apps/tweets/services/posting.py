@@ -9,8 +9,9 @@ from apps.accounts.viewers import Viewer, allow_write
 from apps.core.errors import Forbidden, Invalid, NotFound
 from apps.core.idempotency import claim_id
 from apps.tweets import counters, selectors, signals
-from apps.tweets.models import MAX_IMAGES, CommentPolicy, Image, Pin, Tweet
+from apps.tweets.models import CommentPolicy, Image, Pin, Tweet
 from apps.tweets.services import posts
+from apps.tweets.services.images import check_image_count
 from apps.tweets.services.reactions import undo_retweet
 
 
@@ -89,9 +90,7 @@ def _quotable(actor: Viewer, quote_id: int) -> int:
 
 
 def _attach_images(tweet: Tweet, image_ids: Sequence[int]) -> None:
-    if len(image_ids) > MAX_IMAGES:
-        message = _("A tweet can have %(count)d images at most.")
-        raise Invalid("image_ids", message % {"count": MAX_IMAGES})
+    check_image_count(len(image_ids))
     # In id order, so that two posts that race for the same images cannot deadlock.
     for image_id in sorted(image_ids):
         free = Image.objects.filter(id=image_id, owner_id=tweet.author_id, tweet=None)

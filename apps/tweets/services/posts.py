@@ -5,12 +5,12 @@ from typing import Any, Final, TypeVar
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from apps.accounts.selectors import member_ids
 from apps.accounts.viewers import Viewer
 from apps.core import text
-from apps.core.errors import Invalid, NotFound
+from apps.core.errors import NotFound
+from apps.core.inputs import one_of
 from apps.core.limits import Limit
 from apps.tweets.models import CommentPolicy, Post
 
@@ -30,10 +30,7 @@ def compose(raw: str, *, allow_empty: bool = False) -> tuple[text.ParsedText, di
 
 
 def valid_policy(policy: str) -> str:
-    if policy not in CommentPolicy.values:
-        message = _("Must be one of: %(choices)s.") % {"choices": ", ".join(CommentPolicy.values)}
-        raise Invalid("comment_policy", message)
-    return str(policy)
+    return one_of("comment_policy", policy, CommentPolicy.values)
 
 
 def lock(posts: QuerySet[P], post_id: int) -> P:

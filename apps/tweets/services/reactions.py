@@ -15,8 +15,7 @@ from apps.tweets.services.posts import POSTS, REACTIONS
 
 _ORIGINAL = Statement("SELECT COALESCE(retweet_of_id, id) FROM tweets_tweet WHERE id = $id")
 
-# `get_or_create` would roll back to a savepoint when it loses a race, and with every rollback
-# psycopg forgets the connection's prepared statements.
+# `get_or_create` would take a query, a savepoint and the insert for each of these.
 _LIKE = Statement("""
     INSERT INTO tweets_like (user_id, tweet_id) VALUES ($user, $tweet)
     ON CONFLICT DO NOTHING RETURNING id

@@ -3,7 +3,8 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from apps.core.paging import PageRequest, parse_number
+from apps.core.inputs import parse_number
+from apps.core.paging import PageRequest
 from apps.notifications import selectors, services
 from apps.web.context import is_htmx, unread_badge, viewer_of
 from apps.web.decorators import sign_in_required

@@ -5,7 +5,8 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from apps.core.paging import PageRequest, parse_number
+from apps.core.inputs import parse_number
+from apps.core.paging import PageRequest
 from apps.search.selectors import suggestions
 from apps.timelines.selectors import MOST_COUNTED, count_newer, home_timeline
 from apps.tweets import selectors

@@ -7,10 +7,10 @@ from rest_framework.request import Request
 
 from apps.accounts.selectors import member_id
 from apps.accounts.viewers import Viewer
-from apps.api.inputs import MAX_MUTE_SECONDS, mute_end
 from apps.api.mastodon import translation
 from apps.api.mastodon.endpoint import MastodonEndpoint
 from apps.api.mastodon.entities import Account, Relationship
+from apps.api.mutes import MAX_MUTE_SECONDS, mute_end
 from apps.core.errors import Invalid
 from apps.core.paging import Page
 from apps.follows.cards import UserCard

@@ -3,12 +3,8 @@
 from types import NoneType
 from typing import Any
 
-from rest_framework.request import Request
-from rest_framework.views import APIView
-
 from apps.api.private import Private
 from apps.api.schema import Json, StructSchema
-from apps.transfer.downloads import Download
 
 
 class _FileSchema(StructSchema):
@@ -30,8 +26,3 @@ class FileEndpoint(Private):
 
     schema = _FileSchema()
     media_type: str
-
-    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
-        if isinstance(response, Download):
-            return APIView.finalize_response(self, request, response)  # type: ignore[arg-type]
-        return super().finalize_response(request, response, *args, **kwargs)

@@ -5,7 +5,8 @@ from rest_framework.request import Request
 from apps.api.bodies import Body, Id, Upload, read_body
 from apps.api.private import Private
 from apps.api.schema import ID
-from apps.core.paging import Page, parse_number
+from apps.core.inputs import parse_number
+from apps.core.paging import Page
 from apps.transfer import selectors, services
 from apps.transfer.cards import ImportCard
 

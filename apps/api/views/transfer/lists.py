@@ -2,9 +2,9 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
 from apps.api.bodies import Body, Upload, read_body
-from apps.api.inputs import one_of
 from apps.api.private import Private
 from apps.api.views.transfer.files import FileEndpoint
+from apps.core.inputs import one_of
 from apps.transfer import downloads, selectors, services
 from apps.transfer.cards import ListPreview, PendingListCard
 from apps.transfer.models import ListKind

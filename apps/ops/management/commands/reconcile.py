@@ -3,10 +3,9 @@ from typing import Any
 from apps.comments import store as rankings
 from apps.core.counters import ALL_COUNTERS
 from apps.core.redis import RedisUnavailable
-from apps.follows.services import flag_celebrities
 from apps.ops.management.base import OperatorCommand
 from apps.timelines import store as timelines
-from apps.timelines.services import note_all_celebrities, start_new_epoch
+from apps.timelines.services import start_afresh
 
 
 class Command(OperatorCommand):
@@ -18,9 +17,7 @@ class Command(OperatorCommand):
             self.stdout.write(f"{counter}: corrected {count}.")
         if not corrected:
             self.stdout.write("Every count was right.")
-        flag_celebrities()
-        note_all_celebrities()
-        start_new_epoch()
+        start_afresh()
         try:
             timelines.drop_all()
             rankings.drop_all()

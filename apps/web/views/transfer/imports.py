@@ -12,7 +12,8 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from apps.core.errors import DomainError, Invalid
-from apps.core.paging import PageRequest, parse_number
+from apps.core.inputs import parse_number
+from apps.core.paging import PageRequest
 from apps.transfer import selectors, services, wording
 from apps.transfer.models import Origin, State
 from apps.web.context import is_htmx, viewer_of
