@@ -7,10 +7,9 @@ from apps.follows.rules import follows, may_meet, mutes
 
 # Reading a tweet in passing costs about a twentieth of a probe for a sender.
 SCANNED_PER_SENDER: Final = 5
-MOST_SCANNED: Final = 4000
 
 _FOLLOWED = "SELECT target_id FROM follows_follow followed WHERE source_id = $viewer"
-_CELEBRITIES = "SELECT id FROM accounts_user WHERE is_celebrity"
+_CELEBRITIES = "SELECT id FROM accounts_user celebrity WHERE is_celebrity"
 _POSTED_LATELY = f"{_CELEBRITIES} AND (newest_tweet_id IS NULL OR newest_tweet_id > $oldest)"
 
 # Once a batch has fallen short, `$sift` passes over whole senders whom the loader would hide one
@@ -20,9 +19,7 @@ _SIFTED = f"{_FOLLOWED} AND (NOT $sift OR NOT {mutes('followed.target_id')} AND 
 
 # Those whose tweets are pushed to the reader's list, and those who are merged in on reading.
 PUSHED_SENDERS: Final = f"{_FOLLOWED} AND target_id <> ALL (ARRAY({_CELEBRITIES}))"
-PULLED_SENDERS: Final = f"""
-    {_FOLLOWED} AND target_id = ANY (ARRAY({_POSTED_LATELY})) UNION ALL SELECT $viewer
-"""
+PULLED_SENDERS: Final = f"{_POSTED_LATELY} AND {follows('celebrity.id')} UNION ALL SELECT $viewer"
 ALL_SENDERS: Final = f"{_SIFTED} UNION ALL SELECT $viewer"
 
 
@@ -43,7 +40,6 @@ def newest_from(senders: str) -> str:
     enough to find an id that the answer cannot reach below, and few senders have tweets above it.
     Where the senders write much of the site, its own newest tweets are a sample with no probes.
     """
-    scanned = f"LEAST({SCANNED_PER_SENDER} * count(*), {MOST_SCANNED})"
     probed = _newest_of_each("TABLE senders", above="$since", count="$sample")
     last_needed = "SELECT id FROM sample ORDER BY id DESC OFFSET $count - 1 LIMIT 1"
     leading = "SELECT DISTINCT sender_id FROM sample WHERE id > (TABLE bound)"
@@ -52,7 +48,7 @@ def newest_from(senders: str) -> str:
             SELECT * FROM (
                 SELECT id, author_id AS sender_id FROM tweets_tweet
                 WHERE id < $before AND id > $since
-                ORDER BY id DESC LIMIT (SELECT {scanned} FROM senders)
+                ORDER BY id DESC LIMIT (SELECT {SCANNED_PER_SENDER} * count(*) FROM senders)
             ) tweet
             WHERE (sender_id IN (TABLE senders)) IS TRUE ORDER BY id DESC LIMIT $count
         ), sample AS (
