@@ -19,9 +19,10 @@ class CoreConfig(AppConfig):
         autodiscover_modules("counters")
         autodiscover_modules("tasks")
         autodiscover_modules("receivers")
+        # Connections have no age limit, so one look before each request is enough.
         request_started.connect(drop_dead_connection)
-        # Connections have no age limit, and one that failed is dropped when its request ends.
         request_started.disconnect(close_old_connections)
+        request_finished.disconnect(close_old_connections)
         request_finished.disconnect(close_caches)
         if not settings.DEBUG:  # Then no queries are logged.
             request_started.disconnect(reset_queries)

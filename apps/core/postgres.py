@@ -74,7 +74,7 @@ class PreparingCursor:
 
 
 def drop_dead_connection(**kwargs: Any) -> None:
-    """Notice, without a round trip, that PostgreSQL was restarted since the last request."""
+    """Notice, without a round trip, that it failed or that PostgreSQL was restarted since."""
     connection = connections[DEFAULT_DB_ALIAS]
     if connection.connection is None or connection.in_atomic_block:
         return
@@ -84,3 +84,5 @@ def drop_dead_connection(**kwargs: Any) -> None:
         connection.connection.pgconn.consume_input()
     except OperationalError:
         connection.close()
+    if connection.errors_occurred:
+        connection.close_if_unusable_or_obsolete()

@@ -78,6 +78,17 @@ def test_a_connection_that_died_while_idle_is_replaced_and_a_sound_one_is_kept()
     assert DIVIDE.row(divisor=3) == (2,)
 
 
+def test_a_connection_that_failed_is_replaced_before_the_next_request(client):
+    DIVIDE.rows(divisor=1)
+    end_my_backend()
+    assert [client.get("/readyz").status_code for _ in range(2)] == [200, 200]
+    failed = connection.connection
+    with pytest.raises(OperationalError):
+        Statement("SELECT pg_terminate_backend(pg_backend_pid())").rows()
+    assert client.get("/readyz").status_code == 200
+    assert connection.connection is not failed
+
+
 def test_a_statement_is_prepared_again_once_a_migration_has_changed_its_columns():
     select = Statement("SELECT * FROM widened")
     Statement("CREATE TEMPORARY TABLE widened AS SELECT 1 AS number").rows()

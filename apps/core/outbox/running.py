@@ -9,7 +9,7 @@ from errno import EHOSTUNREACH, ENETUNREACH
 from smtplib import SMTPConnectError, SMTPServerDisconnected
 from typing import Any, Final, TypeVar
 
-from django.db import InterfaceError, OperationalError, close_old_connections, transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F
 from django.db.models.functions import Now
 
@@ -93,7 +93,6 @@ def _on_a_sound_connection(work: Callable[[], None]) -> None:
         if not _will_pass(error):
             raise
         logger.warning("Will try again: %s", error)
-        close_old_connections()
 
 
 def _will_pass(error: Exception) -> bool:
