@@ -8,6 +8,7 @@ from allauth.mfa.base import views as base
 from allauth.mfa.recovery_codes import views as recovery
 from allauth.mfa.totp import forms as totp_forms
 from allauth.mfa.totp import views as totp
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
@@ -40,6 +41,11 @@ class FirstCodeForm(Plain, totp_forms.ActivateTOTPForm):  # type: ignore[misc]
 
 class EnterCode(base.AuthenticateView):  # type: ignore[misc]
     template_name = "security/enter_code.html"
+
+    @transaction.atomic
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        """One commit, where allauth would wait for the disk five times."""
+        return super().post(request, *args, **kwargs)
 
     def _build_forms(self) -> CodeForm:
         """allauth would take a form that comes without a code for a security key's answer."""
