@@ -12,7 +12,7 @@ from typing import Final, Self
 from benchmarks.client import HOST, Call, Client, expect
 
 CONNECTIONS: Final = 16
-ROUNDS: Final = 3
+ROUNDS: Final = 5
 # Under load, a page counts as short below this share of the shortest that was checked in full.
 SIZE_MARGIN: Final = 0.8
 

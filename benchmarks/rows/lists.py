@@ -38,6 +38,8 @@ def lists(bench: Bench) -> Iterator[Figure]:
 def _time_list(bench: Bench, entry: dict[str, Any]) -> Iterator[Figure]:
     if entry.get("stardom"):
         stacks = {bench.stardom: DEEPEST}
+    elif entry.get("large_only"):
+        stacks = {bench.large: DEEPEST}
     else:
         stacks = {bench.large: DEEPEST, bench.tenth: DEEPEST // 10}
     member = entry.get("member")
