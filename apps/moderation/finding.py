@@ -16,7 +16,6 @@ from apps.comments.models import Comment
 from apps.core.ids import first_id_at
 from apps.core.paging import Page, PageRequest, cut_page
 from apps.core.text import fold
-from apps.search import terms
 from apps.search.query import clean_query, parse_query
 from apps.tweets.models import Tweet
 
@@ -51,8 +50,8 @@ class Found(NamedTuple):
 
 def find_tweets(among: QuerySet[Tweet], typed: str, page: PageRequest) -> Found:
     query = parse_query(typed)
-    ids = member_ids(query.wanted.authors + query.excluded.authors)
-    wanted = terms.all_of(query.wanted.terms(ids), but_not=query.excluded.terms(ids))
+    if (wanted := query.tsquery(member_ids(query.authors))) is None:
+        return Found(among.none())
     if query.since:
         among = among.filter(id__gte=first_id_at(query.since))
     if query.until:

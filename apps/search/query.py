@@ -50,6 +50,15 @@ class Query:
     since: datetime | None = None
     until: datetime | None = None
 
+    @property
+    def authors(self) -> list[str]:
+        return self.wanted.authors + self.excluded.authors
+
+    def tsquery(self, member_ids: dict[str, int]) -> str | None:
+        """None if it excludes what it wants, which the index would learn from every match."""
+        wanted, excluded = self.wanted.terms(member_ids), self.excluded.terms(member_ids)
+        return terms.all_of(wanted, but_not=excluded) if set(wanted).isdisjoint(excluded) else None
+
 
 def clean_query(raw: str) -> str:
     line = clean_line(raw, limit=MAX_QUERY_LENGTH, field="q")

@@ -8,7 +8,6 @@ from apps.core.errors import NotFound
 from apps.core.ids import first_id_at
 from apps.core.paging import FIRST_PAGE, Page, PageRequest
 from apps.follows.selectors import get_user
-from apps.search import terms
 from apps.search.highlighting import highlight
 from apps.search.limits import SEARCHES, allow_read
 from apps.search.query import Query, parse_query
@@ -94,13 +93,11 @@ def search_tweets(*, viewer: Viewer, query: str, page: PageRequest = FIRST_PAGE)
 
 
 def _find(viewer: Viewer, query: Query, page: PageRequest) -> Page[TweetCard]:
-    ids = member_ids(query.wanted.authors + query.excluded.authors)
-    wanted, excluded = query.wanted.terms(ids), query.excluded.terms(ids)
-    # The index would read all of a common word's tweets to learn the same.
-    if not set(wanted).isdisjoint(excluded):
+    ids = member_ids(query.authors)
+    if (tsquery := query.tsquery(ids)) is None:
         return Page([])
     parameters = {
-        "terms": terms.all_of(wanted, but_not=excluded),
+        "terms": tsquery,
         "start": first_id_at(query.since) if query.since else 0,
         "until": first_id_at(query.until) if query.until else page.before,
     }
