@@ -6,9 +6,9 @@ from urllib.parse import parse_qs, urlsplit
 from django.core.files.storage import FileSystemStorage
 from PIL import Image
 
+from apps.accounts.signatures import SIGNATURE_PARAMETER
 from apps.core import storage
 from apps.core.errors import NotFound
-from apps.tweets.images import SIGNATURE_PARAMETER
 from apps.tweets.media import open_media
 
 

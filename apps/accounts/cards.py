@@ -20,14 +20,7 @@ class Author(Struct, gc=False):
         return small_name(self.avatar_url) if self.avatar_url.endswith(".webp") else self.avatar_url
 
 
-# For a row of `accounts_user` named `author`, in the order that `author_card` takes them.
+# For a row of `accounts_user` named `author`, in the order that `Viewer.card_of` takes them.
 AUTHOR_COLUMNS: Final = (
     "author.id AS author_id, author.username, author.display_name, author.avatar, author.protected"
 )
-
-
-def author_card(
-    origin: str, id_: int, username: str, display_name: str, avatar: str, protected: bool
-) -> Author:
-    avatar_url = f"{origin}/media/{avatar}" if avatar else f"{origin}/avatars/{id_}.svg"
-    return Author(id_, username, display_name or username, avatar_url, protected)

@@ -6,8 +6,9 @@ from typing import Final
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from apps.accounts.cards import Author, author_card
+from apps.accounts.cards import Author
 from apps.accounts.limits import spend_as_member
+from apps.accounts.signatures import SIGNATURE_PARAMETER, sign
 from apps.core.errors import Forbidden, NotFound
 from apps.core.limits import Limit
 from apps.core.models import DEFAULT_SITE_NAME
@@ -46,9 +47,19 @@ class Viewer(Struct, frozen=True, gc=False):
 
     @property
     def author(self) -> Author:
-        return author_card(
-            self.origin, self.id, self.username, self.display_name, self.avatar, self.protected
-        )
+        return self.card_of(self.id, self.username, self.display_name, self.avatar, self.protected)
+
+    def card_of(
+        self, id_: int, username: str, display_name: str, avatar: str, protected: bool
+    ) -> Author:
+        avatar_url = self.media_url(avatar) if avatar else f"{self.origin}/avatars/{id_}.svg"
+        return Author(id_, username, display_name or username, avatar_url, protected)
+
+    def media_url(self, file: str, *, private: bool = False) -> str:
+        """On a members-only site no image is public, but a page's come with the cookie."""
+        if private or (self.members_only and self.origin):
+            return f"{self.origin}/media/{file}?{SIGNATURE_PARAMETER}={sign(file, self.id)}"
+        return f"{self.origin}/media/{file}"
 
 
 ANONYMOUS: Final = Viewer()

@@ -1,6 +1,6 @@
 """The one way from rows of comments to cards."""
 
-from apps.accounts.cards import AUTHOR_COLUMNS, author_card
+from apps.accounts.cards import AUTHOR_COLUMNS
 from apps.accounts.viewers import Viewer
 from apps.comments.cards import CommentCard
 from apps.comments.rules import may_see_comment
@@ -56,4 +56,4 @@ def card(viewer: Viewer, row: Row) -> CommentCard:
     frame = (id_, url, tweet_id, parent_id, root_id, time_of(id_), reply_count)
     if author_id is None:
         return CommentCard(*frame)
-    return CommentCard(*frame, False, author_card(viewer.origin, *row[6:11]), *row[11:16])
+    return CommentCard(*frame, False, viewer.card_of(*row[6:11]), *row[11:16])

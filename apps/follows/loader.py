@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import astuple
 
-from apps.accounts.cards import AUTHOR_COLUMNS, author_card
+from apps.accounts.cards import AUTHOR_COLUMNS
 from apps.accounts.viewers import Viewer
 from apps.core.paging import Page, PageRequest, cut_page
 from apps.core.sql import Row, Statement
@@ -47,21 +47,21 @@ class People:
         rows = self.statement.rows(
             viewer=viewer.id, before=page.before, count=page.limit + 1, **parameters
         )
-        card = partial(self.card, viewer.origin)
+        card = partial(self.card, viewer)
         return cut_page(rows, page.limit, card=card, cursor=lambda row: row[0])
 
 
-def _card(origin: str, row: Row) -> UserCard:
-    author = author_card(origin, *row[1:6])
+def _card(viewer: Viewer, row: Row) -> UserCard:
+    author = viewer.card_of(*row[1:6])
     bio, bio_html, link, banner = row[6:10]
-    url = f"{origin}/@{author.username}"
-    banner_url = f"{origin}/media/{banner}" if banner else None
+    url = f"{viewer.origin}/@{author.username}"
+    banner_url = viewer.media_url(banner) if banner else None
     fields: Row = (*astuple(author), url, bio, bio_html, link, banner_url, *row[10:])
     return UserCard(*fields)
 
 
-def _bare_card(origin: str, row: Row) -> UserCard:
+def _bare_card(viewer: Viewer, row: Row) -> UserCard:
     avatar = bio = bio_html = link = banner = ""
     written = (avatar, row[5], bio, bio_html, link, banner)
     counts = (0, 0, 0)
-    return _card(origin, (*row[:4], *written, row[10], *counts, *row[14:]))
+    return _card(viewer, (*row[:4], *written, row[10], *counts, *row[14:]))

@@ -4,7 +4,7 @@ from typing import Final
 
 from django.utils.translation import gettext as _
 
-from apps.accounts.cards import AUTHOR_COLUMNS, author_card
+from apps.accounts.cards import AUTHOR_COLUMNS
 from apps.accounts.viewers import Viewer
 from apps.comments.selectors import comments_by_id
 from apps.core.errors import Invalid
@@ -175,7 +175,7 @@ def _cards(viewer: Viewer, rows: list[Row]) -> list[NotificationCard]:
         tweet, comment = tweets.get(tweet_id), comments.get(comment_id)
         if (tweet_id and not tweet) or (comment_id and (not comment or comment.deleted)):
             continue  # Hidden since the first statement.
-        actors = [author_card(viewer.origin, *author.values()) for author in authors or ()]
+        actors = [viewer.card_of(*author.values()) for author in authors or ()]
         if subject := tweet or comment:
             url = subject.url
         else:

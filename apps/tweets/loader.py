@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from apps.accounts.cards import AUTHOR_COLUMNS, Author, author_card
+from apps.accounts.cards import AUTHOR_COLUMNS, Author
 from apps.accounts.viewers import Viewer
 from apps.core.ids import time_of
 from apps.core.paging import Page, PageRequest
@@ -144,7 +144,7 @@ def _card(
         author_id, username, display_name, avatar, protected,
         text, html, like_count, retweet_count, comment_count, liked, retweeted, bookmarked, images,
     ) = visible[id_]  # fmt: skip
-    author = author_card(viewer.origin, author_id, username, display_name, avatar, protected)
+    author = viewer.card_of(author_id, username, display_name, avatar, protected)
     if retweet_of_id:
         original = _card(viewer, visible, retweet_of_id)
         return original and _retweet_card(id_, author, original)

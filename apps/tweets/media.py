@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import IO, NamedTuple
 
+from apps.accounts.signatures import signed_viewer_id
 from apps.accounts.viewers import Viewer
 from apps.core import storage
 from apps.core.errors import NotFound
 from apps.core.sql import Statement, exists
 from apps.follows.rules import may_meet
 from apps.tweets.cards import ImageCard
-from apps.tweets.images import signed_viewer_id, upload_card
+from apps.tweets.images import upload_card
 from apps.tweets.models import Image
 from apps.tweets.rules import may_see_tweet
 

@@ -21,7 +21,7 @@ class Profile(Struct, gc=False):
 
 
 _PROFILES = Statement("""
-    SELECT id, CASE WHEN banner <> '' THEN $media::text || banner END, bio_html, link, date_joined,
+    SELECT id, banner, bio_html, link, date_joined,
         follower_count, following_count, tweet_count,
         CASE WHEN id = $viewer THEN (SELECT tweet_id FROM tweets_pin WHERE user_id = $viewer) END
     FROM accounts_user WHERE id = ANY ($ids::int[])
@@ -32,6 +32,7 @@ def profiles_of(*, viewer: Viewer, author_ids: Collection[int]) -> dict[int, Pro
     """No rule is applied, so the ids must come from cards, never from a request."""
     if not author_ids:
         return {}
-    media = f"{viewer.origin}/media/"
-    rows = _PROFILES.rows(viewer=viewer.id, ids=int_array(author_ids), media=media)
-    return {row[0]: Profile(*row[1:]) for row in rows}
+    return {
+        id_: Profile(viewer.media_url(banner) if banner else None, *rest)
+        for id_, banner, *rest in _PROFILES.rows(viewer=viewer.id, ids=int_array(author_ids))
+    }

@@ -8,12 +8,14 @@ from typing import Any, Final
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
+from apps.accounts.selectors import in_good_standing
+from apps.accounts.signatures import SIGNATURE_PARAMETER, signed_viewer_id
 from apps.accounts.viewers import Viewer, viewer_for_token, visitor
-from apps.core.origins import origin_of
+from apps.core import storage
+from apps.core.errors import NotFound
 from apps.web import errors
 from apps.web.context import known_viewer, viewer_of
 from apps.web.decorators import View, sign_in_required
-from apps.web.signed_images import is_signed_for_member, sign_images
 
 # Each matches a whole path. None of them shows a member, or anything that one wrote.
 OPEN_PATHS: Final = (
@@ -71,9 +73,18 @@ class MembersOnlyMiddleware:
 
 def _enter_page(request: HttpRequest, view: View) -> HttpResponse | None:
     viewer = viewer_of(request)
-    if viewer.is_authenticated or not viewer.members_only or is_signed_for_member(request):
+    if viewer.is_authenticated or not viewer.members_only or _is_signed_for_member(request):
         return None
     return sign_in_required(view)(request)
+
+
+def _is_signed_for_member(request: HttpRequest) -> bool:
+    try:
+        file = storage.parse_name(request.path_info.removeprefix("/media/")).full
+    except NotFound:
+        return False
+    signed_id = signed_viewer_id(file, request.GET.get(SIGNATURE_PARAMETER, ""))
+    return signed_id is not None and in_good_standing(signed_id)
 
 
 def _leave_api(request: HttpRequest, response: HttpResponse) -> HttpResponse:
@@ -85,8 +96,6 @@ def _leave_api(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     if not viewer.is_authenticated:
         return _needs_token(request)
     response["Cache-Control"] = "private, no-cache"
-    if response.get("Content-Type", "").startswith("application/json") and not response.streaming:
-        response.content = sign_images(response.content, viewer, origin_of(request))
     return response
 
 

@@ -12,12 +12,12 @@ from PIL import Image as Pillow
 
 from apps.accounts.models import User
 from apps.accounts.services import set_active
+from apps.accounts.signatures import SIGNATURE_PARAMETER, SIGNATURE_WINDOW_SECONDS
 from apps.accounts.viewers import ANONYMOUS
 from apps.core import storage
 from apps.core.errors import Forbidden, Invalid, NotFound, RateLimited
 from apps.follows.services import block, follow, remove_follower
 from apps.tweets import tasks
-from apps.tweets.images import SIGNATURE_PARAMETER, SIGNATURE_WINDOW_SECONDS
 from apps.tweets.media import open_media, unattached_images
 from apps.tweets.models import Image
 from apps.tweets.selectors import get_tweet

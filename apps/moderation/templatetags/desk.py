@@ -13,7 +13,6 @@ from django.utils.text import Truncator
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
-from apps.accounts.cards import author_card
 from apps.accounts.models import User
 from apps.core.storage import small_name
 from apps.moderation.desk import latest_tweets
@@ -59,7 +58,7 @@ def avatar(member: User) -> SafeString:
     if member.avatar:
         url = reverse("admin:image", args=[small_name(member.avatar)])
     else:
-        url = author_card("", member.id, member.username, "", "", False).avatar_url
+        url = reverse("default_avatar", args=[member.id])
     return format_html('<img class="avatar" src="{}" alt="" width="40" height="40">', url)
 
 

@@ -8,7 +8,7 @@ from django.utils.cache import get_conditional_response
 from django.utils.http import quote_etag
 from django.views.decorators.http import require_safe
 
-from apps.tweets.images import SIGNATURE_PARAMETER
+from apps.accounts.signatures import SIGNATURE_PARAMETER
 from apps.tweets.media import open_media
 from apps.web.context import viewer_of
 
