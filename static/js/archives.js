@@ -1,26 +1,25 @@
 // Asks whether an archive would be taken, then shows how far its upload has come. `fetch` cannot tell.
 
-import { report } from "./requests.js";
+import { failure, report } from "./requests.js";
 
 const form = document.getElementById("archive");
-const messages = document.getElementById("toast").dataset;
+const { offline } = document.getElementById("toast").dataset;
 
 form?.addEventListener("submit", (event) => {
   event.preventDefault();
   const [bar, button] = ["progress", "button"].map((name) => form.querySelector(name));
-  const fail = (message, status) => {
+  const fail = (error) => {
     [bar.hidden, button.disabled] = [true, false];
-    report(form, { message, status });
+    report(form, error);
   };
   const send = (method, url, body, then) => {
     const request = new XMLHttpRequest();
     request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
-    request.onerror = () => fail(messages.offline);
+    request.onerror = () => fail(new Error(offline));
     request.onload = () => {
       if (request.status < 300) return then(request.responseText);
-      // The site refuses in one plain sentence. Anything else comes from a proxy on the way.
-      const isSentence = request.getResponseHeader("Content-Type")?.startsWith("text/plain");
-      fail(isSentence ? request.responseText : messages.failed, request.status);
+      const headers = new Headers({ "Content-Type": request.getResponseHeader("Content-Type") });
+      fail(failure({ status: request.status, headers }, request.responseText));
     };
     request.open(method, url);
     request.setRequestHeader("HX-Request", "true");

@@ -36,10 +36,10 @@ export function report(element, { message, status }) {
 }
 
 // The site refuses in one plain sentence. Anything else comes from a proxy on the way.
-function failure(response, text) {
-  const isSentence = response.headers.get("Content-Type")?.startsWith("text/plain");
+export function failure({ status, headers }, text) {
+  const isSentence = headers.get("Content-Type")?.startsWith("text/plain");
   const message = isSentence ? text : toasts.dataset.failed;
-  return Object.assign(new Error(message), { status: response.status });
+  return Object.assign(new Error(message), { status });
 }
 
 // The cookie's token stays good when a sign-in in another tab has outdated the page's.
