@@ -118,7 +118,7 @@ class Bench(ExitStack):
     def newborn(self) -> Stack:
         """A small site that sends mail, and has yet to get its administrator."""
         mail = self.enter_context(TemporaryDirectory(prefix="roost-mail-"))
-        env = {"EMAIL_URL": f"filemail://{mail}"}
+        env = {"EMAIL_URL": f"filemail:///{mail}"}
         stack = self._start("newborn", lambda site: {"seconds": _seed(site, len(READERS))}, [], env)
         stack.facts["mail"] = mail
         return stack

@@ -63,7 +63,9 @@ def _pages(stack: Stack, entry: dict[str, Any], deep: int) -> Iterator[Page]:
 
 
 def _marks(rows: list[tuple[Any, ...]]) -> list[str]:
-    return list(dict.fromkeys(str(mark) for _position, mark in rows[:ROWS_A_PAGE]))[:PAGE_SIZE]
+    """An id is shown once on a page, but a name can come again."""
+    shown = {mark if isinstance(mark, int) else place: mark for place, mark in rows[:ROWS_A_PAGE]}
+    return [str(mark) for mark in shown.values()][:PAGE_SIZE]
 
 
 def _walk(stack: Stack, entry: dict[str, Any], count: int) -> str:
