@@ -8,6 +8,23 @@ from tests.browser.helpers import PHONE, card, join
 from tests.media import picture
 
 
+def test_the_tweet_button_stays_put_when_an_upload_ends(live_site, visit):
+    page = visit(live_site, width=PHONE, has_touch=True, is_mobile=True)
+    join(page)
+    page.goto("/compose")
+    button, held = page.locator("main").get_by_role("button", name="Tweet"), []
+    page.route("**/images", lambda route: held.append(route))
+    file = {"name": "view.png", "mimeType": "image/png", "buffer": picture().read()}
+    with page.expect_request("**/images"):
+        page.locator("[type=file]").set_input_files(file)
+    while not held:
+        page.wait_for_timeout(10)
+    before = button.bounding_box()["y"]
+    held[0].continue_()
+    expect(page.get_by_label("Describe this image")).to_be_visible()
+    assert abs(button.bounding_box()["y"] - before) < 1
+
+
 def test_back_closes_a_dialog_or_the_viewer_and_leaves_no_trace(live_site, visit):
     page = visit(live_site, width=PHONE, has_touch=True, is_mobile=True)
     name, dialog = join(page), page.get_by_role("dialog")
