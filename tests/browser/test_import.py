@@ -2,7 +2,7 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
-from tests.browser.helpers import PHONE, card, overflows, sign_up, violations
+from tests.browser.helpers import PHONE, card, join, overflows, sign_up, violations
 from tests.factories import PASSWORD
 from tests.media import picture
 from tests.transfer.archives import archive, tweet
@@ -51,6 +51,20 @@ def test_an_archive_is_previewed_imported_and_undone(live_site, visit):
     expect(page.get_by_text("This import was undone.")).to_be_visible()
     page.goto(f"/@{name}")
     expect(page.locator("main article")).to_have_count(0)
+
+
+def test_a_list_stops_waiting_without_a_reload(live_site, visit):
+    other = join(visit(live_site))
+    page = visit(live_site, width=PHONE)
+    join(page)
+    page.goto("/settings/import/lists/")
+    page.get_by_label("The list holds").select_option("block")
+    choose(page, other.encode(), "blocks.csv")
+    press(page, "Preview")
+    press(page, "Block 1 person")
+    expect(page.get_by_text("Your list was accepted.")).to_be_visible()
+    expect(page.get_by_text("1 to go")).to_have_count(0)
+    assert f"@{other}" in page.request.get("/settings/blocks/").text()
 
 
 def test_a_member_exports_leaves_and_comes_back(live_site, visit):

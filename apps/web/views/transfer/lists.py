@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from apps.transfer import selectors, services
 from apps.transfer.models import ListKind
-from apps.web.context import viewer_of
+from apps.web.context import is_htmx, viewer_of
 from apps.web.decorators import sign_in_required
 from apps.web.submitting import refusals_on, render_form
 
@@ -37,7 +37,9 @@ def lists(request: HttpRequest) -> HttpResponse:
             context = {"kind": kind.value, "kinds": kinds, "preview": preview}
             return render(request, "transfer/list_preview.html", context)
     pending = selectors.pending_lists(viewer=viewer)
-    return render_form(request, "transfer/lists.html", form, pending=pending, kinds=kinds)
+    return render_form(
+        request, "transfer/lists.html", form, pending=pending, kinds=kinds, polled=is_htmx(request)
+    )
 
 
 @sign_in_required
@@ -45,7 +47,7 @@ def lists(request: HttpRequest) -> HttpResponse:
 def apply(request: HttpRequest) -> HttpResponse:
     kind, usernames = request.POST.get("kind", ""), request.POST.get("usernames", "").split()
     services.import_list(actor=viewer_of(request), kind=kind, usernames=usernames)
-    messages.success(request, _("Your list is being worked through. You can leave this page."))
+    messages.success(request, _("Your list was accepted. You can leave this page."))
     return redirect("import_list")
 
 
