@@ -45,8 +45,8 @@ _LEFT_OUT: Final = {
         "%(n)s post that could not be read", "%(n)s posts that could not be read", "count"
     ),
     "filtered": ngettext_lazy(
-        "%(n)s post that this site's word filter refuses",
-        "%(n)s posts that this site's word filter refuses",
+        "%(n)s post that this site’s word filter refuses",
+        "%(n)s posts that this site’s word filter refuses",
         "count",
     ),
     "photos_unreadable": ngettext_lazy(

@@ -31,7 +31,8 @@ def desk_url(row: Any) -> str:
 
 
 def excerpt_link(row: Any, text: str, state: str) -> SafeString:
-    words = Truncator(text).chars(EXCERPT_LENGTH) or _("(no text)")
+    line = " · ".join(filter(None, text.splitlines()))
+    words = Truncator(line).chars(EXCERPT_LENGTH) or _("(no text)")
     link = '<a class="excerpt" href="{}" dir="auto">{}</a> {}'
     return format_html(link, desk_url(row), words, state)
 
