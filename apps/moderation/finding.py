@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import BooleanField, F, Func, Q, QuerySet
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Collate
 
 from apps.accounts.models import User
 from apps.accounts.selectors import member_ids
@@ -61,7 +62,10 @@ def find_tweets(among: QuerySet[Tweet], typed: str, page: PageRequest) -> Found:
 
 def find_comments(among: QuerySet[Comment], typed: str, page: PageRequest) -> Found:
     floor = _id_beyond(among, min(page.limit * COMMENTS_READ_PER_RESULT, MOST_COMMENTS_READ))
-    return Found(among.filter(id__gt=floor, text__icontains=clean_query(typed)), unread=floor)
+    wanted = clean_query(typed)
+    # Ignoring the case of ASCII letters alone is several times quicker.
+    among = among.alias(words=Collate("text", "C") if wanted.isascii() else F("text"))
+    return Found(among.filter(id__gt=floor, words__icontains=wanted), unread=floor)
 
 
 def find_members(among: QuerySet[User], typed: str, page: PageRequest) -> Found:

@@ -12,6 +12,8 @@ PLANNER_SETTINGS = {
     "enable_seqscan": "off",
     # Compiling takes longer than any statement here runs.
     "jit": "off",
+    # One moderator's search should not take every core from the members' requests.
+    "max_parallel_workers_per_gather": "0",
 }
 
 _database = environ.Env.db_url_config(DATABASE_URL)

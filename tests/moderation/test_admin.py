@@ -272,6 +272,15 @@ def test_comment_search_says_where_it_stopped_and_goes_on_from_there(ana, ben, d
     assert f"p={ids[6] + 1}" in desk.get(f"{root(Comment)}do/clean-up/?q=pills").text
 
 
+def test_comment_search_ignores_case_in_any_script(ana, desk):
+    tweet = TweetFactory(actor=ana)
+    CommentFactory(actor=ana, tweet_id=tweet, text="Hello")
+    wanted = CommentFactory(actor=ana, tweet_id=tweet, text="Дешёвые Pills")
+    for typed in "дешёвые", "PILLS":
+        changelist = desk.get(root(Comment), {"q": typed}).context_data["cl"]
+        assert [comment.id for comment in changelist.result_list] == [wanted]
+
+
 def test_what_a_spammer_wrote_cannot_put_others_in_the_clean_up(ana, ben, cai, desk):
     TweetFactory(actor=ana, text="pills\nben, cai")
     url = f"{root(Tweet)}do/clean-up/?q=pills"
