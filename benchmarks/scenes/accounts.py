@@ -48,8 +48,8 @@ def with_mail(stage: Stage) -> None:
     email = f"{name}@example.org"
     me.open(me.submit("/accounts/signup/", username=name, email=email, password1=PASSWORD))
     stage.stack.drain()
-    mails = (file.read_text() for file in Path(stage.facts["mail"]).iterdir())
-    link = find(r"(/accounts/confirm-email/\S+/)", next(text for text in mails if email in text))
+    mails = "".join(file.read_text() for file in Path(stage.facts["mail"]).iterdir())
+    link = find(rf"(?s)To: {email}.*?(/accounts/confirm-email/\S+/)", mails)
     me.open(link)
     me.submit(link)
     me.open(stage.visitor().submit("/accounts/password/reset/", email=email))
