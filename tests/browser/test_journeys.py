@@ -34,6 +34,11 @@ def test_endless_scroll_and_back_to_the_same_place(live_site, visit, width):
     assert chosen.bounding_box()["y"] == pytest.approx(top, abs=2)
 
 
+def go_back_by(page, steps):
+    """The page may be gone before a script that leaves it at once has answered."""
+    page.evaluate("steps => void setTimeout(() => history.go(-steps), 100)", steps)
+
+
 def test_back_shows_what_was_done_meanwhile(live_site, visit):
     page = visit(live_site, width=PHONE)
     join(page)
@@ -56,7 +61,7 @@ def test_back_shows_what_was_done_meanwhile(live_site, visit):
     page.get_by_role("link", name="Delete").click()
     page.get_by_role("button", name="Delete").click()
     page.wait_for_url(re.compile(r"/@\w+$"))
-    page.evaluate("history.go(-2)")
+    go_back_by(page, 2)
     page.wait_for_url("/")
     expect(page.locator("main article")).to_have_count(1)
 
@@ -81,7 +86,7 @@ def test_back_does_not_show_somebody_who_was_blocked_meanwhile(live_site, visit)
     page.get_by_role("link", name=f"Block @{other}").click()
     with page.expect_navigation():
         page.get_by_role("button", name="Block").click()
-    page.evaluate("history.go(-navigation.currentEntry.index)")
+    go_back_by(page, page.evaluate("navigation.currentEntry.index"))
     page.wait_for_url("/public")
     expect(page.locator("main")).not_to_contain_text(other)
 
