@@ -45,9 +45,10 @@ def test_a_read_token_writes_nothing(operations, ana):
 
 def test_a_suspension_holds_for_a_token_at_once(operations, ana, as_ana):
     User.objects.filter(id=ana.id).update(suspended_until=timezone.now() + timedelta(days=1))
+    leaving = {"export/", "export/download/", "me/delete/"}
     for method, path, _ in operations:
         # The reason can be read and appealed, and the member can take their data and leave.
-        if not path.startswith(("me/standing/", "export/", "me/delete/")):
+        if not path.startswith("me/standing/") and path not in leaving:
             assert "suspended" in as_ana.call(method, path, None, 403)["detail"]
 
 

@@ -61,8 +61,11 @@ def test_a_list_stops_waiting_without_a_reload(live_site, visit):
     page.get_by_label("The list holds").select_option("block")
     choose(page, other.encode(), "blocks.csv")
     press(page, "Preview")
-    press(page, "Block 1 person")
-    expect(page.get_by_text("Your list was accepted.")).to_be_visible()
+    with live_site.frozen("slow"):
+        press(page, "Block 1 person")
+        expect(page.get_by_text("Your list was accepted.")).to_be_visible()
+        expect(page.get_by_text("1 to go")).to_be_visible()
+    expect(page.get_by_text("No list is waiting any more.")).to_be_visible()
     expect(page.get_by_text("1 to go")).to_have_count(0)
     assert f"@{other}" in page.request.get("/settings/blocks/").text()
 

@@ -4,7 +4,7 @@ import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -40,17 +40,6 @@ def kill(site, name, number=signal.SIGKILL):
         assert site.pids.get(name, old) != old
 
     eventually(replaced, every=0.1)
-
-
-@contextmanager
-def frozen(site, name):
-    pid = site.pids[name]
-    os.kill(pid, signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGCONT)
 
 
 def times_in_list(community, redis, name, tweet_id):
@@ -103,7 +92,7 @@ def test_a_worker_is_killed_in_mid_fan_out(site, community, redis):
 
 
 def test_all_workers_are_down_for_a_while(site, community, redis):
-    with community.busy(), frozen(site, "worker"), frozen(site, "slow"):
+    with community.busy(), site.frozen("worker"), site.frozen("slow"):
         time.sleep(1)
         tweet_id = community.post(NAMES[0])
         community.see_everything_work(times=4)
@@ -145,7 +134,7 @@ def test_redis_is_at_its_memory_limit(community, redis):
 
 
 def test_redis_is_frozen(site, community, request):
-    with community.busy(), frozen(site, "redis"):
+    with community.busy(), site.frozen("redis"):
         community.see_everything_work(times=6)
     slowest = community.slowest
     community.assert_heals()
@@ -165,7 +154,7 @@ def test_redis_comes_back_from_an_old_snapshot(site, community, redis):
 
         eventually(delivered, every=0.1)
         community.see_everything_work()
-        with frozen(site, "slow"):
+        with site.frozen("slow"):
             kill(site, "redis")
             time.sleep(1)
             assert redis.info()["rdb_last_load_keys_loaded"] > 0
@@ -178,7 +167,7 @@ def test_redis_comes_back_from_an_old_snapshot(site, community, redis):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGQUIT], ids=["cleanly", "by a crash"])
 def test_postgres_is_restarted(site, community, how):
     others = {name: pid for name, pid in site.pids.items() if name != "postgres"}
-    with community.busy(), frozen(site, "up"):
+    with community.busy(), site.frozen("up"):
         os.kill(site.pids["postgres"], how)
         time.sleep(2)
     community.assert_heals()

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from apps.ops.launcher.folder import DataFolder
@@ -112,6 +113,16 @@ class Site:
         if check and result.returncode:
             raise RuntimeError(f"roost {' '.join(arguments)} failed:\n{result.stderr}")
         return result
+
+    @contextmanager
+    def frozen(self, name):
+        pid = self.pids[name]
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGCONT)
 
     @property
     def output(self):
