@@ -44,7 +44,6 @@ from apps.tweets.services import bulk as tweets
 # Each one tries a password.
 ATTEMPTS: Final = Limit("departure", 10, seconds=300)
 
-
 _IMPORTED: Final = Sweep(ImportedPost, "user_id = $user")
 
 # Takes a member's id and its own last answer. Answers None when it has nothing more to do.

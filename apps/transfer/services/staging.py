@@ -31,7 +31,6 @@ ENTRIES_A_COPY: Final = 250
 POSTS_A_LOOKUP: Final = 5000
 FIRST_TWEET_EVER: Final = datetime(2006, 3, 21, tzinfo=UTC)
 
-
 _IMPORTED = Statement("""
     SELECT listed.id, known.post_id FROM unnest($ids::bigint[]) listed (id), LATERAL (
         SELECT post_id FROM transfer_importedpost
