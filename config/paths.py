@@ -6,7 +6,7 @@ from pathlib import Path
 import platformdirs
 
 _package = Path(__file__).resolve().parent
-# A wheel carries the templates, static files and Procfile inside this package.
+# A wheel carries the templates, static files, catalogues and Procfile inside this package.
 BASE_DIR = _package / "bundled" if (_package / "bundled").is_dir() else _package.parent
 
 IS_ROOT = os.geteuid() == 0

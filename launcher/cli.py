@@ -18,6 +18,7 @@ from apps.ops.host.errors import OperatorError
 from apps.ops.host.programs import OLDEST_POSTGRES
 from config import __version__
 from config.options import Options, read_options
+from config.paths import BASE_DIR
 from launcher.environment import site_environment
 from launcher.folder import DataFolder
 from launcher.postgres import CLUSTER_FOLDER
@@ -42,6 +43,7 @@ usage: roost COMMAND [ARGS]
   timeline_info    show where a member's home timeline is kept
   seed             fill an empty site with synthetic data
   runserver        run the site for development, reloading on every change
+  translations     update and compile the catalogues in locale/
   exec             run one of the Procfile's processes
 
 `roost COMMAND --help` explains one, and `roost help` lists Django's commands too.
@@ -83,7 +85,7 @@ def _dispatch(argv: list[str]) -> None:
             print(USAGE)
         case ["version" | "--version"]:
             print(f"Roost {__version__}")
-        case ["help", "up" | "exec" as name]:
+        case ["help", "up" | "exec" | "translations" as name]:
             _dispatch([name, "--help"])
         case [option, *_] if option.startswith("-"):
             raise OperatorError(f"Name a command first, as in `roost up {option}`.")
@@ -99,6 +101,10 @@ def _dispatch(argv: list[str]) -> None:
         case ["exec", *rest]:
             with suppress(KeyboardInterrupt):
                 execute(rest)
+        case ["translations", *rest]:
+            from apps.ops.translations.command import translations  # noqa: PLC0415  It loads Babel.
+
+            translations(BASE_DIR, rest)
         case [name, *rest] if name == "help" or {"-h", "--help"} & {*rest}:
             # Asking for help starts no server, and makes no data folder.
             read_options(os.environ)

@@ -3,6 +3,7 @@
 This downloads them, so it runs only by name: `./run test tests/ops/wheel.py`.
 """
 
+import gettext
 import re
 import subprocess
 import sys
@@ -40,7 +41,8 @@ def venv(wheel, tmp_path):
 
 
 def test_it_carries_every_file_of_the_product_and_no_other(wheel):
-    command = ["git", "ls-files", "apps", "config", "launcher", "templates", "static", "Procfile"]
+    bundled = ["templates", "static", "locale", "Procfile"]
+    command = ["git", "ls-files", "apps", "config", "launcher", *bundled]
     tracked = subprocess.check_output(command, cwd=BASE_DIR, text=True).splitlines()
     names = [name for name in ZipFile(wheel).namelist() if ".dist-info/" not in name]
     assert {name.partition("/")[0] for name in names} == {"apps", "config", "launcher"}
@@ -74,6 +76,11 @@ def test_the_demo_works_and_keeps_clear_of_the_installation_and_the_real_site(
         assert connection.execute("SELECT count(*) FROM tweets_tweet").fetchone()[0] > 0
     for name in real:  # From here on, commands are meant for the demo.
         del site.env[name]
+
+    german = requests.get(f"{site.url}/explore", headers={"Accept-Language": "de"}).text
+    catalogue = gettext.translation("django", BASE_DIR / "locale", ["de"])
+    assert catalogue.gettext("Skip to content") != "Skip to content"
+    assert catalogue.gettext("Skip to content") in german
 
     browser = sign_in_as_the_first_administrator(site)
     for path in ("/", "/admin/", "/api/docs/"):

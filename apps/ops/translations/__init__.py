@@ -1,0 +1,1 @@
+"""`roost translations`: from the source's marked text to the compiled catalogues."""
