@@ -14,7 +14,7 @@ from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from apps.accounts import destinations, login_throttle, sign_on
 from apps.accounts.addresses import could_confirm, must_confirm, usernames_at
@@ -91,7 +91,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def clean_password(self, password: str, user: User | None = None) -> Any:
         if len(password) > MAX_PASSWORD_LENGTH:
-            message = _("A password can have %(count)d characters at most.")
+            message = ngettext(
+                "A password can have %(count)d character at most.",
+                "A password can have %(count)d characters at most.",
+                MAX_PASSWORD_LENGTH,
+            )
             raise ValidationError(message % {"count": MAX_PASSWORD_LENGTH})
         return super().clean_password(password, user)
 

@@ -5,6 +5,7 @@ from typing import Final, TypedDict
 
 import msgspec
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec import Struct
 
 from apps.accounts.models import User
@@ -52,7 +53,11 @@ def clean_fields(given: Sequence[GivenField]) -> list[dict[str, str]] | None:
     """What to store. A field that is wholly empty is dropped, as forms send their unused rows."""
     filled = [each for each in given if each["name"].strip() or each["value"].strip()]
     if len(filled) > MAX_FIELDS:
-        message = _("A profile has at most %(count)d fields, besides its link.")
+        message = ngettext(
+            "A profile has at most %(count)d field, besides its link.",
+            "A profile has at most %(count)d fields, besides its link.",
+            MAX_FIELDS,
+        )
         raise Invalid("fields", message % {"count": MAX_FIELDS})
     return [clean_field(each) for each in filled] or None
 

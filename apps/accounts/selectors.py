@@ -4,6 +4,7 @@ from typing import Final, cast
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from oauth2_provider.models import AccessToken
 
 from apps.accounts.models import FormerUsername, User
@@ -84,9 +85,12 @@ def check_username(username: str, *, user_id: int = 0, allow_reserved: bool = Fa
     since = timezone.now() - USERNAME_HOLD
     names = HELD_NAMES.values(skeleton=skeleton(username), since=since, unless_by=user_id)
     if any(imitates(name, name.upper()) for name in names):
-        message = _(
+        message = ngettext(
             "That username, or one that looks like it, was in use lately. A name is held for "
-            "%(days)d days."
+            "%(days)d day.",
+            "That username, or one that looks like it, was in use lately. A name is held for "
+            "%(days)d days.",
+            USERNAME_HOLD.days,
         )
         raise Invalid("username", message % {"days": USERNAME_HOLD.days})
 

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.viewers import Viewer, allow_write
 from apps.announcements.models import CURRENT, Announcement, Dismissal
@@ -28,7 +29,11 @@ def publish(*, text: str, term: timedelta | None = None) -> Announcement:
     text = _clean(text)
     Site.objects.select_for_update().get()  # So that two at once cannot both be the last allowed.
     if Announcement.objects.filter(CURRENT).count() >= MAX_CURRENT:
-        message = _("%(most)d announcements are showing, which is the limit. End one first.")
+        message = ngettext(
+            "%(most)d announcement is showing, which is the limit. End one first.",
+            "%(most)d announcements are showing, which is the limit. End one first.",
+            MAX_CURRENT,
+        )
         raise Conflict(message % {"most": MAX_CURRENT})
     return Announcement.objects.create(text=text, ends_at=timezone.now() + term if term else None)
 

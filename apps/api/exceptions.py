@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.core import exceptions as django_errors
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from rest_framework.exceptions import (
     APIException,
     NotAuthenticated,
@@ -70,7 +71,11 @@ def client_error(error: Exception) -> ClientError | None:
             headers = {"WWW-Authenticate": challenge} if challenge else {}
             return ClientError(error.status_code, _explain(error), headers=headers)
         case django_errors.RequestDataTooBig():
-            message = _("The body is too large. Apart from files, the limit is %(count)d bytes.")
+            message = ngettext(
+                "The body is too large. Apart from files, the limit is %(count)d byte.",
+                "The body is too large. Apart from files, the limit is %(count)d bytes.",
+                settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+            )
             return ClientError(413, message % {"count": settings.DATA_UPLOAD_MAX_MEMORY_SIZE})
         case django_errors.TooManyFieldsSent() | django_errors.TooManyFilesSent():
             return ClientError(400, _("The request has too many fields."))

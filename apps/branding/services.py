@@ -8,6 +8,7 @@ from typing import IO, Any, Final
 import msgspec
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from PIL import Image
 
 from apps.branding import drawing
@@ -47,7 +48,11 @@ def _process(field: str, file: IO[bytes]) -> ProcessedImage:
     except Invalid as error:
         raise Invalid(field, error.message) from error
     if max(image.full.width, image.full.height) < MIN_PICTURE_SIDE:
-        message = _("This image is too small. It needs %(least)d pixels, and 512 are best.")
+        message = ngettext(
+            "This image is too small. It needs %(least)d pixel, and 512 are best.",
+            "This image is too small. It needs %(least)d pixels, and 512 are best.",
+            MIN_PICTURE_SIDE,
+        )
         raise Invalid(field, message % {"least": MIN_PICTURE_SIDE})
     if drawing.is_blank(Image.open(BytesIO(image.full.data)).convert("RGBA")):
         raise Invalid(field, _("This image is blank."))

@@ -6,6 +6,7 @@ from typing import Final
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec import Struct
 
 from apps.accounts.viewers import Viewer
@@ -65,7 +66,11 @@ def post_thread(*, actor: Viewer, thread: NewThread, idempotency_key: str | None
 
 def check_continuation_count(count: int) -> None:
     if count > MAX_CONTINUATIONS:
-        message = _("Send at most %(count)d tweets at once. You can add to the thread afterwards.")
+        message = ngettext(
+            "Send at most %(count)d tweet at once. You can add to the thread afterwards.",
+            "Send at most %(count)d tweets at once. You can add to the thread afterwards.",
+            MAX_CONTINUATIONS + 1,
+        )
         raise Invalid("continuations", message % {"count": MAX_CONTINUATIONS + 1})
 
 

@@ -6,6 +6,7 @@ from typing import Final
 
 import idna
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core.errors import Invalid
 from apps.core.models import Site
@@ -45,7 +46,11 @@ def clean_domains(typed: str) -> str:
     entries = dict.fromkeys(filter(None, re.split(r"[\s,;]+", typed)))
     if len(entries) > MAX_DOMAINS:
         raise Invalid(
-            "email_domains", _("Give %(count)d domains at most.") % {"count": MAX_DOMAINS}
+            "email_domains",
+            ngettext(
+                "Give %(count)d domain at most.", "Give %(count)d domains at most.", MAX_DOMAINS
+            )
+            % {"count": MAX_DOMAINS},
         )
     return "\n".join(dict.fromkeys(map(_clean_domain, entries)))
 

@@ -6,6 +6,7 @@ from typing import Final
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core import queries
 from apps.core.errors import Conflict, Invalid
@@ -26,7 +27,11 @@ def claim_id(
     if not key:
         return new_id or next_id(), True
     if len(key) > MAX_KEY_LENGTH or not key.isprintable():
-        message = _("Must be at most %(count)d printable characters.") % {"count": MAX_KEY_LENGTH}
+        message = ngettext(
+            "Must be at most %(count)d printable character.",
+            "Must be at most %(count)d printable characters.",
+            MAX_KEY_LENGTH,
+        ) % {"count": MAX_KEY_LENGTH}
         raise Invalid("Idempotency-Key", message)
     digest = hashlib.sha256(ascii(request).encode()).digest()
     claimed_id = queries.CLAIM_IDEMPOTENCY_KEY.value(

@@ -4,6 +4,7 @@ from typing import Final
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.models import User
 from apps.core.errors import Conflict, Invalid
@@ -31,7 +32,11 @@ def add(*, username: str) -> int:
     if DefaultFollow.objects.filter(member=member).exists():
         raise Invalid("account", _("Newcomers follow this account already."))
     if DefaultFollow.objects.count() >= MAX_DEFAULT_FOLLOWS:
-        message = _("Newcomers follow %(most)d accounts, which is the limit. Remove one first.")
+        message = ngettext(
+            "Newcomers follow %(most)d account, which is the limit. Remove one first.",
+            "Newcomers follow %(most)d accounts, which is the limit. Remove one first.",
+            MAX_DEFAULT_FOLLOWS,
+        )
         raise Conflict(message % {"most": MAX_DEFAULT_FOLLOWS})
     DefaultFollow.objects.create(member=member)
     return member.id

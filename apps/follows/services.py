@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.models import User
 from apps.accounts.services import lock_members, outdate_timelines
@@ -223,7 +224,11 @@ def _grant_request(source_id: int, target_id: int) -> None:
 
 def _start_following(source_id: int, target_id: int, *, notify: bool = False) -> None:
     if User.objects.filter(id=source_id, following_count__gte=MAX_FOLLOWING).exists():
-        message = _("An account can follow %(count)d others, which is the limit.")
+        message = ngettext(
+            "An account can follow %(count)d other, which is the limit.",
+            "An account can follow %(count)d others, which is the limit.",
+            MAX_FOLLOWING,
+        )
         raise Invalid("user", message % {"count": MAX_FOLLOWING})
     Follow.objects.create(source_id=source_id, target_id=target_id, notify=notify)
     counters.FOLLOWING.add(source_id, +1)

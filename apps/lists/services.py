@@ -6,6 +6,7 @@ from typing import Final
 from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.models import User
 from apps.accounts.services import lock_members
@@ -42,7 +43,11 @@ def create_list(
     allow_write(actor, CHANGES, reaches_others=public)
     lock_members(actor.id)
     if List.objects.filter(owner_id=actor.id).count() >= MAX_LISTS:
-        message = _("You can have %(count)d lists at most. Delete one first.")
+        message = ngettext(
+            "You can have %(count)d list at most. Delete one first.",
+            "You can have %(count)d lists at most. Delete one first.",
+            MAX_LISTS,
+        )
         raise Invalid("name", message % {"count": MAX_LISTS})
     row = List(
         owner_id=actor.id, name=name, public=public, exclusive=exclusive, import_id=import_id
@@ -109,7 +114,11 @@ def add_members(*, actor: Viewer, list_id: int, user_ids: Collection[int]) -> No
     listed = set(row.memberships.values_list("member_id", flat=True))
     new = [id_ for id_ in dict.fromkeys(user_ids) if id_ not in listed]
     if len(listed) + len(new) > MAX_MEMBERS:
-        message = _("“%(name)s” can hold %(count)d people at most.")
+        message = ngettext(
+            "“%(name)s” can hold %(count)d person at most.",
+            "“%(name)s” can hold %(count)d people at most.",
+            MAX_MEMBERS,
+        )
         raise Invalid("user", message % {"name": row.name, "count": MAX_MEMBERS})
     Membership.objects.bulk_create(Membership(list=row, member_id=id_) for id_ in new)
     if row.exclusive:
@@ -163,7 +172,11 @@ def _keep_off_home(owner_id: int) -> None:
         Membership.objects.filter(list__owner_id=owner_id, list__exclusive=True).count()
         > MAX_OFF_HOME
     ):
-        message = _("The lists that keep people off Home can hold %(count)d people in all.")
+        message = ngettext(
+            "The lists that keep people off Home can hold %(count)d person in all.",
+            "The lists that keep people off Home can hold %(count)d people in all.",
+            MAX_OFF_HOME,
+        )
         raise Invalid("exclusive", message % {"count": MAX_OFF_HOME})
     outdate_rules(owner_id)
 

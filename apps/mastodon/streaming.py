@@ -7,6 +7,7 @@ from typing import Final
 
 import msgspec
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.oauth.scopes import covers, lacking
 from apps.core.errors import DomainError, Forbidden, Invalid
@@ -75,7 +76,11 @@ def subscribe(stream: Stream, name: str, subject: str) -> None:
     label = _label(name, subject)
     subscriptions = {**stream.subscriptions, label: frozenset(_topics(stream, name, subject))}
     if len(subscriptions) > MAX_SUBSCRIPTIONS:
-        message = _("A connection can have %(count)d subscriptions at most.")
+        message = ngettext(
+            "A connection can have %(count)d subscription at most.",
+            "A connection can have %(count)d subscriptions at most.",
+            MAX_SUBSCRIPTIONS,
+        )
         raise Invalid("stream", message % {"count": MAX_SUBSCRIPTIONS})
     stream.set_subscriptions(subscriptions)
 

@@ -11,6 +11,7 @@ from typing import IO, Final, Literal
 
 from django.conf import settings
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from apps.core import capacity
@@ -190,9 +191,12 @@ def _check_tiff(image: Image.Image) -> None:
 
 def _check_animation(frames: int, size: Size) -> None:
     if frames > MAX_FRAMES or frames * size[0] * size[1] > MAX_ANIMATION_PIXELS:
-        message = _(
-            "This animation is too long or too large. The limit is %(frames)d frames, "
-            "and %(pixels)d megapixels over all of them."
+        message = ngettext(
+            "This animation is too long or too large. The limit is %(frames)d frame, and "
+            "%(pixels)d megapixels over all of them.",
+            "This animation is too long or too large. The limit is %(frames)d frames, and "
+            "%(pixels)d megapixels over all of them.",
+            MAX_FRAMES,
         )
         limits = {"frames": MAX_FRAMES, "pixels": MAX_ANIMATION_PIXELS // 10**6}
         raise Invalid("file", message % limits)
@@ -232,7 +236,11 @@ def _check_pixels(size: Size, limit: int) -> None:
 
 
 def _too_many_pixels(limit: int) -> Invalid:
-    message = _("This image is too large. The limit is %(limit)d megapixels, and %(side)d a side.")
+    message = ngettext(
+        "This image is too large. The limit is %(limit)d megapixel, and %(side)d a side.",
+        "This image is too large. The limit is %(limit)d megapixels, and %(side)d a side.",
+        limit // 10**6,
+    )
     return Invalid("file", message % {"limit": limit // 10**6, "side": MAX_SIDE})
 
 

@@ -1,4 +1,5 @@
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core.errors import Forbidden
 from apps.messaging.cards import Refusal
@@ -16,7 +17,11 @@ def explain(refusal: Refusal, username: str = "") -> str:
     if refusal == "off":
         return _("Messages are turned off on this site.")
     if refusal == "waiting":
-        sentence = _("You have sent %(count)d messages without an answer. Wait for one first.")
+        sentence = ngettext(
+            "You have sent %(count)d message without an answer. Wait for one first.",
+            "You have sent %(count)d messages without an answer. Wait for one first.",
+            MAX_UNANSWERED,
+        )
         return sentence % {"count": MAX_UNANSWERED}
     if username:
         return _("You cannot send messages to @%(username)s.") % {"username": username}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core.errors import Invalid
 from apps.core.text.words import words_of
@@ -27,7 +27,15 @@ def query(typed: str, *, reader_id: int, conversation_id: int | None) -> str | N
             if words := tuple(words_of(part)):
                 phrases.append(terms.Phrase(words, exact=is_quoted))
     if len(phrases) > MAX_QUERY_PARTS:
-        raise Invalid("q", _("Search for %(count)d words at most.") % {"count": MAX_QUERY_PARTS})
+        raise Invalid(
+            "q",
+            ngettext(
+                "Search for %(count)d word at most.",
+                "Search for %(count)d words at most.",
+                MAX_QUERY_PARTS,
+            )
+            % {"count": MAX_QUERY_PARTS},
+        )
     where = [_read_by(reader_id), *([_within(conversation_id)] if conversation_id else [])]
     return terms.all_of([*where, *map(terms.matching, phrases)]) if phrases else None
 

@@ -4,6 +4,7 @@ import re
 from typing import Final
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core import text
 from apps.core.errors import Invalid
@@ -21,7 +22,11 @@ def clean_pattern(scope: str, raw: str) -> str:
     line = text.clean_line(raw, limit=MAX_LINE_LENGTH, field="patterns")
     pattern = _word(line) if scope == FilterRule.Scope.WORD else _address(scope, line)
     if len(pattern) > MAX_PATTERN_LENGTH:
-        message = _("“%(line)s…” is too long. A rule has %(most)d characters at most.")
+        message = ngettext(
+            "“%(line)s…” is too long. A rule has %(most)d character at most.",
+            "“%(line)s…” is too long. A rule has %(most)d characters at most.",
+            MAX_PATTERN_LENGTH,
+        )
         raise Invalid("patterns", message % {"line": line[:40], "most": MAX_PATTERN_LENGTH})
     return pattern
 

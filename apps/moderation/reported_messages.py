@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Final
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Invalid
@@ -39,7 +40,11 @@ def chosen_context(
     if not ids:
         return []
     if len(ids) > MOST_CONTEXT:
-        sentence = _("A report can take %(count)d other messages at most.")
+        sentence = ngettext(
+            "A report can take %(count)d other message at most.",
+            "A report can take %(count)d other messages at most.",
+            MOST_CONTEXT,
+        )
         raise Invalid("context_ids", sentence % {"count": MOST_CONTEXT})
     conversation_id = selectors.get_message(viewer=viewer, message_id=message_id).conversation_id
     found = selectors.messages_by_id(viewer=viewer, ids=ids, with_deleted=True)

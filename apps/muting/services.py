@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.models import User
 from apps.accounts.services import lock_members
@@ -175,14 +176,22 @@ def _changing(actor: Viewer, *other_ids: int) -> Iterator[None]:
         words = selectors.words(viewer=actor).count()
         _check_count(max(words, selectors.filters(viewer=actor).count()))
         if RetweetMute.objects.filter(source_id=actor.id).count() > MAX_RETWEET_MUTES:
-            message = _("You can hide the retweets of %(count)d people, which is the limit.")
+            message = ngettext(
+                "You can hide the retweets of %(count)d person, which is the limit.",
+                "You can hide the retweets of %(count)d people, which is the limit.",
+                MAX_RETWEET_MUTES,
+            )
             raise Invalid("user", message % {"count": MAX_RETWEET_MUTES})
         outdate_rules(actor.id)
 
 
 def _check_count(count: int) -> None:
     if count > MAX_WORDS:
-        message = _("You can mute %(count)d words, which is the limit.")
+        message = ngettext(
+            "You can mute %(count)d word, which is the limit.",
+            "You can mute %(count)d words, which is the limit.",
+            MAX_WORDS,
+        )
         raise Invalid("text", message % {"count": MAX_WORDS})
 
 

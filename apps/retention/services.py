@@ -6,6 +6,7 @@ from typing import Final, Literal
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Invalid
@@ -39,7 +40,11 @@ def check_policy(policy: Retention) -> None:
         ("message_days", policy.message_days, FEWEST_MESSAGE_DAYS),
     ]:
         if days is not None and not fewest <= days <= MOST_DAYS:
-            message = _("Choose from %(fewest)d to %(most)d days, or leave it empty for no limit.")
+            message = ngettext(
+                "Choose from %(fewest)d to %(most)d day, or leave it empty for no limit.",
+                "Choose from %(fewest)d to %(most)d days, or leave it empty for no limit.",
+                MOST_DAYS,
+            )
             raise Invalid(field, message % {"fewest": fewest, "most": MOST_DAYS})
 
 

@@ -15,6 +15,7 @@ from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec.structs import replace
 
 from apps.accounts.models import User
@@ -57,7 +58,11 @@ def schedule(
     _check_and_reserve(actor, thread)
     lock_members(actor.id)  # Otherwise two at once could each take the last place.
     if ScheduledPost.objects.filter(author_id=actor.id).count() >= MAX_SCHEDULED:
-        message = _("You can have %(count)d scheduled posts at most.")
+        message = ngettext(
+            "You can have %(count)d scheduled post at most.",
+            "You can have %(count)d scheduled posts at most.",
+            MAX_SCHEDULED,
+        )
         raise Invalid("publish_at", message % {"count": MAX_SCHEDULED})
     ScheduledPost.objects.create(
         id=scheduled_id, author_id=actor.id, publish_at=publish_at, content=stored.encode(thread)
@@ -149,7 +154,11 @@ def _check_time(publish_at: datetime) -> None:
     if publish_at <= now:
         raise Invalid("publish_at", _("That time has passed. Choose one in the future."))
     if publish_at > now + timedelta(days=366 * MAX_YEARS_AHEAD):
-        message = _("A post can be scheduled %(count)d years ahead at most.")
+        message = ngettext(
+            "A post can be scheduled %(count)d year ahead at most.",
+            "A post can be scheduled %(count)d years ahead at most.",
+            MAX_YEARS_AHEAD,
+        )
         raise Invalid("publish_at", message % {"count": MAX_YEARS_AHEAD})
 
 

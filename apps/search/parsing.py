@@ -6,6 +6,7 @@ from datetime import date
 from typing import Final
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core.errors import Invalid
 from apps.core.text import clean_line, fold, fold_tag
@@ -77,7 +78,11 @@ def _tokens(text: str) -> Iterator[Node | str]:
         if bracket:
             depth += 1
             if depth > MAX_BRACKET_DEPTH:
-                message = _("Put at most %(count)d brackets inside each other.")
+                message = ngettext(
+                    "Put at most %(count)d bracket inside another.",
+                    "Put at most %(count)d brackets inside each other.",
+                    MAX_BRACKET_DEPTH,
+                )
                 raise Invalid("q", message % {"count": MAX_BRACKET_DEPTH})
             yield "-(" if minus else "("
         elif bare == "OR" and not minus:
@@ -172,8 +177,16 @@ def _check(query: ParsedQuery) -> None:
     if len(query.only_authors) > 1:
         raise Invalid("q", _("A post has one author, so use from: only once, or put OR between."))
     if wanted > MAX_QUERY_PARTS:
-        message = _("Search for at most %(count)d words, phrases and tags at once.")
+        message = ngettext(
+            "Search for at most %(count)d word, phrase or tag at once.",
+            "Search for at most %(count)d words, phrases and tags at once.",
+            MAX_QUERY_PARTS,
+        )
         raise Invalid("q", message % {"count": MAX_QUERY_PARTS})
     if len(found) - wanted > MAX_EXCLUSIONS:
-        message = _("Exclude at most %(count)d things at once.")
+        message = ngettext(
+            "Exclude at most %(count)d thing at once.",
+            "Exclude at most %(count)d things at once.",
+            MAX_EXCLUSIONS,
+        )
         raise Invalid("q", message % {"count": MAX_EXCLUSIONS})

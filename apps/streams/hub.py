@@ -15,7 +15,7 @@ from typing import Any, Final, TypeVar
 
 from django import db
 from django.conf import settings
-from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core import metrics
 from apps.core.db.postgres import drop_dead_connection
@@ -44,7 +44,11 @@ class TooManyStreams(DomainError):
     retry_after = 30
 
     def __init__(self, limit: int) -> None:
-        message = _("You have %(count)d streams open, which is the limit. Close one first.")
+        message = ngettext(
+            "You have %(count)d stream open, which is the limit. Close one first.",
+            "You have %(count)d streams open, which is the limit. Close one first.",
+            limit,
+        )
         super().__init__(message % {"count": limit})
 
 

@@ -5,7 +5,7 @@ from typing import Final
 from urllib.parse import quote
 
 from django.db import transaction
-from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec import Struct
 
 from apps.accounts.models import User
@@ -64,7 +64,11 @@ def follow_tags(*, actor: Viewer, tags: Iterable[str], import_id: int | None = N
     followed = set(own.values_list("tag", flat=True))
     new = {fold_tag(name): name for name in map(_checked, tags) if fold_tag(name) not in followed}
     if len(followed) + len(new) > MAX_FOLLOWED_TAGS:
-        message = _("You can follow %(count)d tags at most. Unfollow some first.")
+        message = ngettext(
+            "You can follow %(count)d tag at most. Unfollow some first.",
+            "You can follow %(count)d tags at most. Unfollow some first.",
+            MAX_FOLLOWED_TAGS,
+        )
         raise Invalid("tag", message % {"count": MAX_FOLLOWED_TAGS})
     FollowedTag.objects.bulk_create(
         FollowedTag(user_id=actor.id, tag=tag, spelling=name, import_id=import_id)
@@ -95,7 +99,11 @@ def _begin(actor: Viewer) -> None:
 def _checked(typed: str) -> str:
     if name := spelling_of(typed):
         return name
-    message = _("A tag is one word with a letter in it, of at most %(count)d characters.")
+    message = ngettext(
+        "A tag is one word with a letter in it, of at most %(count)d character.",
+        "A tag is one word with a letter in it, of at most %(count)d characters.",
+        MAX_TAG_LENGTH,
+    )
     raise Invalid("tag", message % {"count": MAX_TAG_LENGTH})
 
 

@@ -7,6 +7,7 @@ from typing import IO, Final, NamedTuple
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core.email_domains import ascii_domain
 from apps.core.errors import Invalid
@@ -45,8 +46,10 @@ def read_addresses(pasted: str, file: IO[bytes] | None) -> Addresses:
             else:
                 unreadable[word[: list_csv.MAX_SHOWN_LENGTH]] = None
             if len(found) + len(unreadable) > MAX_ADDRESSES:
-                message = _(
-                    "There are more than %(count)d entries, which is the limit. Split them."
+                message = ngettext(
+                    "There is more than %(count)d entry, which is the limit. Split them.",
+                    "There are more than %(count)d entries, which is the limit. Split them.",
+                    MAX_ADDRESSES,
                 )
                 raise Invalid("file" if file else "addresses", message % {"count": MAX_ADDRESSES})
     return Addresses(list(found), list(unreadable))

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core.errors import Invalid
 
@@ -56,7 +57,11 @@ def entries_in(file: IO[bytes]) -> list[Listed]:
     cells = _address_cells(text_of(file))
     entries = {(e.name.lower() or e.shown, e.host): e for e in map(entry_of, filter(None, cells))}
     if len(entries) > MAX_LIST_ENTRIES:
-        message = _("This file lists more than %(count)d people, which is the limit.")
+        message = ngettext(
+            "This file lists more than %(count)d person, which is the limit.",
+            "This file lists more than %(count)d people, which is the limit.",
+            MAX_LIST_ENTRIES,
+        )
         raise Invalid("file", message % {"count": MAX_LIST_ENTRIES})
     return list(entries.values())
 

@@ -9,6 +9,7 @@ from typing import IO, Final
 
 import msgspec
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec import Struct
 
 from apps.core.errors import Invalid
@@ -79,7 +80,11 @@ def read_file(file: IO[bytes]) -> Reading:
         raise Invalid("file", _("This file is not UTF-8. Save it as “CSV UTF-8” and retry."))
     tables = list_csv.tables_of(text)
     if max(map(len, tables)) > list_csv.MAX_LIST_ENTRIES + list_csv.HEADER_WITHIN_ROWS:
-        message = _("This file has more than %(count)d rows, which is the limit. Split it.")
+        message = ngettext(
+            "This file has more than %(count)d row, which is the limit. Split it.",
+            "This file has more than %(count)d rows, which is the limit. Split it.",
+            list_csv.MAX_LIST_ENTRIES,
+        )
         raise Invalid("file", message % {"count": list_csv.MAX_LIST_ENTRIES})
     reading = max(map(_lists_in, tables), key=lambda r: sum(len(e.members) for e in r.lists))
     if not reading.lists and not (reading := _tags_in(tables[0])).tags:

@@ -12,7 +12,9 @@ from django.core.validators import MaxLengthValidator
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
 
 from apps.accounts import destinations
 from apps.accounts.adapter import MAX_LOGIN_LENGTH
@@ -98,8 +100,14 @@ class SignUpForm(AccountForm, allauth.SignupForm):  # type: ignore[misc]
 class ApplicationForm(SignUpForm):
     reason = forms.CharField(
         label=_("Why would you like to join?"),
-        help_text=_("For the moderators. Up to %(count)d characters.")
-        % {"count": MAX_APPLICATION_LENGTH},
+        help_text=format_lazy(
+            ngettext_lazy(
+                "For the moderators. Up to {count} character.",
+                "For the moderators. Up to {count} characters.",
+                MAX_APPLICATION_LENGTH,
+            ),
+            count=MAX_APPLICATION_LENGTH,
+        ),
         widget=forms.Textarea({"rows": 3, "dir": "auto"}),
     )
 

@@ -11,6 +11,7 @@ from django.db.models import Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from oauth2_provider.models import AccessToken, Grant
 from oauthlib.uri_validate import is_absolute_uri
 
@@ -56,7 +57,11 @@ def register_app(
     if not name:
         raise Invalid("client_name", _("Give the app a name."))
     if not 0 < len(redirect_uris) <= MAX_REDIRECT_URIS:
-        message = _("Give from 1 to %(count)d redirect URIs.") % {"count": MAX_REDIRECT_URIS}
+        message = ngettext(
+            "Give from 1 to %(count)d redirect URI.",
+            "Give from 1 to %(count)d redirect URIs.",
+            MAX_REDIRECT_URIS,
+        ) % {"count": MAX_REDIRECT_URIS}
         raise Invalid("redirect_uris", message)
     for uri in redirect_uris:
         _check_redirect_uri(uri)
@@ -160,7 +165,11 @@ def _check_redirect_uri(uri: str) -> None:
     if uri == OUT_OF_BAND:
         return
     if len(uri) > MAX_URI_LENGTH or not uri.isprintable() or not is_absolute_uri(uri):
-        message = _("Each must be an absolute URI of at most %(count)d characters, without a #.")
+        message = ngettext(
+            "Each must be an absolute URI of at most %(count)d character, without a #.",
+            "Each must be an absolute URI of at most %(count)d characters, without a #.",
+            MAX_URI_LENGTH,
+        )
         raise Invalid("redirect_uris", message % {"count": MAX_URI_LENGTH})
     try:
         parts = urlsplit(uri)

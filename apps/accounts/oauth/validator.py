@@ -11,6 +11,7 @@ from typing import Any, Final
 from django.db.models.functions import Now
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from oauth2_provider.models import Grant
 from oauthlib.common import Request
 from oauthlib.oauth2 import AuthorizationCodeGrant, ClientCredentialsGrant, RequestValidator
@@ -132,7 +133,11 @@ def _checked(check: Callable[[Request], object], parameters: Mapping[str, str]) 
     given = {name: parameters[name] for name in PARAMETERS if parameters.get(name)}
     for name, value in given.items():
         if len(value) > MAX_PARAMETER_LENGTH or not value.isprintable():
-            message = _("“%(name)s” must be at most %(count)d printable characters.")
+            message = ngettext(
+                "“%(name)s” must be at most %(count)d printable character.",
+                "“%(name)s” must be at most %(count)d printable characters.",
+                MAX_PARAMETER_LENGTH,
+            )
             raise OAuthRefusal(
                 "invalid_request", message % {"name": name, "count": MAX_PARAMETER_LENGTH}
             )

@@ -5,6 +5,7 @@ from typing import Final
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from oauth2_provider.models import AccessToken, Grant, RefreshToken
 
 from apps.accounts.models import MAX_TOKEN_NAME_LENGTH, Application
@@ -45,7 +46,11 @@ def create_token(
             raise Conflict(_("This form made a token that has since been revoked. Send it again."))
         return token
     if personal_tokens(viewer=actor).count() >= MAX_PERSONAL_TOKENS:
-        message = _("You have %(count)d tokens, which is the limit. Revoke one first.")
+        message = ngettext(
+            "You have %(count)d token, which is the limit. Revoke one first.",
+            "You have %(count)d tokens, which is the limit. Revoke one first.",
+            MAX_PERSONAL_TOKENS,
+        )
         raise Invalid("name", message % {"count": MAX_PERSONAL_TOKENS})
     # With no grant type, nobody can use this application in an OAuth flow.
     application = Application.objects.create(

@@ -113,7 +113,11 @@ class BackofficeAdmin(admin.ModelAdmin[Any]):
         term = typed.strip()
         try:
             if len(term) > MAX_QUERY_LENGTH:
-                message = _("A search has %(most)d characters at most.")
+                message = ngettext(
+                    "A search has %(most)d character at most.",
+                    "A search has %(most)d characters at most.",
+                    MAX_QUERY_LENGTH,
+                )
                 raise Invalid("q", message % {"most": MAX_QUERY_LENGTH})
             if self.get_ordering(request) == ["pk"]:
                 rows = rows.filter(pk__gt=page.after)

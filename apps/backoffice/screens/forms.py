@@ -7,6 +7,7 @@ from typing import Any, cast
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
 from apps.accounts.selectors import member_ids
@@ -189,7 +190,11 @@ class WaveForm(SanctionForm):
         words = re.sub("#.*", "", self.cleaned_data["accounts"]).replace(",", " ").split()
         names = sorted({word.removeprefix("@").lower() for word in words})
         if len(names) > MAX_WAVE_ACCOUNTS:
-            message = _("Name from 1 to %(most)d accounts.")
+            message = ngettext(
+                "Name from 1 to %(most)d account.",
+                "Name from 1 to %(most)d accounts.",
+                MAX_WAVE_ACCOUNTS,
+            )
             raise forms.ValidationError(message % {"most": MAX_WAVE_ACCOUNTS})
         found = member_ids(names)
         if unknown := [name for name in names if name not in found]:

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts import services as accounts
 from apps.accounts.models import User
@@ -110,5 +111,9 @@ def give_bot(*, actor: Viewer, bot_id: int, owner_id: int | None, reason: str) -
 def _check_room(owner_id: int | None, field: str) -> None:
     most = MAX_BOTS if owner_id else MAX_SITE_BOTS
     if Bot.objects.filter(owner_id=owner_id).count() >= most:
-        message = _("One owner can have %(count)d bots at most. Delete one first.")
+        message = ngettext(
+            "One owner can have %(count)d bot at most. Delete one first.",
+            "One owner can have %(count)d bots at most. Delete one first.",
+            most,
+        )
         raise Invalid(field, message % {"count": most})

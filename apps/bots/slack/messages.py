@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Final
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.bots.slack import mrkdwn
 from apps.bots.slack.emoji import emoji
@@ -38,7 +39,11 @@ def read_message(payload: bytes | str) -> str:
         problem = _("Send a JSON object in UTF-8, as the body or as the form field “payload”.")
         raise Invalid("invalid_payload", problem) from None
     if len(text) > MAX_TEXT_LENGTH:
-        problem = _("The message has %(length)d characters, and the limit is %(limit)d.")
+        problem = ngettext(
+            "The message has %(length)d character, and the limit is %(limit)d.",
+            "The message has %(length)d characters, and the limit is %(limit)d.",
+            len(text),
+        )
         raise Invalid("msg_too_long", problem % {"length": len(text), "limit": MAX_TEXT_LENGTH})
     return text if has_visible(text) else ""
 

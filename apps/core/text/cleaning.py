@@ -9,6 +9,7 @@ from typing import Final
 
 import regex
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core.errors import Invalid
 
@@ -84,16 +85,23 @@ def _check_visible(text: str, *, field: str) -> None:
 
 def check_length(length: int, *, limit: int, field: str) -> None:
     if length > limit:
-        message = _("This is too long: %(length)d characters, and the limit is %(limit)d.")
+        message = ngettext(
+            "This is too long: %(length)d character, and the limit is %(limit)d.",
+            "This is too long: %(length)d characters, and the limit is %(limit)d.",
+            length,
+        )
         raise Invalid(field, message % {"length": length, "limit": limit})
 
 
 def _check_storable(raw: str, *, limit: int, field: str) -> None:
     most = limit * MEAN_CODE_POINTS_PER_CHARACTER + SPARE_CODE_POINTS
     if len(raw) > most:
-        message = _(
+        message = ngettext(
+            "This is far too long: %(size)d Unicode code point. The limit is %(limit)d characters,"
+            " made of at most %(most)d code points.",
             "This is far too long: %(size)d Unicode code points. The limit is %(limit)d "
-            "characters, made of at most %(most)d code points."
+            "characters, made of at most %(most)d code points.",
+            len(raw),
         )
         raise Invalid(field, message % {"size": len(raw), "limit": limit, "most": most})
     if "\0" in raw:
@@ -111,7 +119,11 @@ def _compose(text: str, *, field: str) -> str:
         return text
     # Checked first, because NFC takes quadratic time over a pile of combining marks.
     if max(map(len, _graphemes(text))) > MAX_CODE_POINTS_PER_CHARACTER:
-        message = _("One character here is a pile of more than %(most)d Unicode code points.")
+        message = ngettext(
+            "One character here is a pile of more than %(most)d Unicode code point.",
+            "One character here is a pile of more than %(most)d Unicode code points.",
+            MAX_CODE_POINTS_PER_CHARACTER,
+        )
         raise Invalid(field, message % {"most": MAX_CODE_POINTS_PER_CHARACTER})
     return unicodedata.normalize("NFC", text)
 

@@ -3,6 +3,7 @@
 from enum import StrEnum, auto
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.media.videos import limits
 
@@ -38,7 +39,12 @@ def explain(problem: str) -> str:
         Problem.STILL: _("This is a still picture. Add it as an image."),
         Problem.CODEC: _("This video's codec is not supported. Export it as H.264 with AAC sound."),
         Problem.DAMAGED: _("This video is damaged or incomplete."),
-        Problem.TOO_LONG: _("This video is too long. The limit is %(minutes)d minutes.") % minutes,
+        Problem.TOO_LONG: ngettext(
+            "This video is too long. The limit is %(minutes)d minute.",
+            "This video is too long. The limit is %(minutes)d minutes.",
+            limits.MAX_SECONDS // 60,
+        )
+        % minutes,
         Problem.TOO_MANY_PIXELS: _("This video's picture is too large. The limit is 8K."),
         Problem.OUT_OF_TIME: _("This video took too long to convert. Export it at 1080p or less."),
         Problem.OUT_OF_MEMORY: _(

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.limits import spend_as_member
 from apps.accounts.models import User
@@ -34,7 +35,11 @@ def names_of_others(actor: Viewer, usernames: Collection[str]) -> list[str]:
 
 def check_size(size: int) -> None:
     if size > MAX_GROUP_SIZE:
-        message = _("A group can have %(count)d people at most, you included.")
+        message = ngettext(
+            "A group can have %(count)d person at most, you included.",
+            "A group can have %(count)d people at most, you included.",
+            MAX_GROUP_SIZE,
+        )
         raise Invalid("usernames", message % {"count": MAX_GROUP_SIZE})
 
 

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Conflict, Invalid, NotFound
@@ -27,7 +28,11 @@ def add_rules(
     if scope not in FilterRule.Scope.values or effect not in FilterRule.Effect.values:
         raise Invalid("scope", _("Choose what the rule matches and what it does."))
     if not 1 <= len(patterns) <= MAX_RULES_AT_ONCE:
-        message = _("Add from 1 to %(most)d rules at a time.")
+        message = ngettext(
+            "Add from 1 to %(most)d rule at a time.",
+            "Add from 1 to %(most)d rules at a time.",
+            MAX_RULES_AT_ONCE,
+        )
         raise Invalid("patterns", message % {"most": MAX_RULES_AT_ONCE})
     cleaned = list(dict.fromkeys(clean_pattern(scope, pattern) for pattern in patterns))
     _renew_version()
@@ -43,7 +48,11 @@ def add_rules(
         )
         log(actor.id, LogAction.ADD_RULE, detail=_detail(effect, changed))
     if FilterRule.objects.count() > MAX_RULES:
-        message = _("The filter holds %(most)d rules at most.")
+        message = ngettext(
+            "The filter holds %(most)d rule at most.",
+            "The filter holds %(most)d rules at most.",
+            MAX_RULES,
+        )
         raise Invalid("patterns", message % {"most": MAX_RULES})
     return list(rules.order_by("id"))
 

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.models import User
 from apps.accounts.viewers import Viewer
@@ -109,7 +110,11 @@ def impose(
     if measure in RESTRICTIONS:
         permissions.refuse_lockout(actor.id, target.member_id)
         if term is not None and not timedelta(0) < term <= LONGEST_TERM:
-            message = _("A timed sanction lasts %(days)d days at most.")
+            message = ngettext(
+                "A timed sanction lasts %(days)d day at most.",
+                "A timed sanction lasts %(days)d days at most.",
+                LONGEST_TERM.days,
+            )
             raise Invalid("term", message % {"days": LONGEST_TERM.days})
         until = timezone.now() + term if term else None
     elif measure != Measure.WARNING:

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.models import User
 from apps.accounts.viewers import Viewer
@@ -50,7 +51,11 @@ def clean_up(*, actor: Viewer, member_ids: Collection[int], reason: str) -> int:
     reason = clean_reason(reason)
     members = User.objects.filter(id__in=member_ids)
     if len(member_ids) > MAX_WAVE_ACCOUNTS or not members.exists():
-        message = _("Name from 1 to %(most)d accounts.")
+        message = ngettext(
+            "Name from 1 to %(most)d account.",
+            "Name from 1 to %(most)d accounts.",
+            MAX_WAVE_ACCOUNTS,
+        )
         raise Invalid("accounts", message % {"most": MAX_WAVE_ACCOUNTS})
     if staff := members.exclude(_NOT_STAFF).first():
         message = _("@%(name)s is on the staff, and cannot be part of a clean-up.")

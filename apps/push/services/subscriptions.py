@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Now
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from oauth2_provider.models import AccessToken
 
 from apps.accounts.models import Session
@@ -73,7 +74,11 @@ def subscribe(
     same_device = Q(user_id=actor.id) | Q(token=None) if row.session_id else Q(user_id=actor.id)
     Subscription.objects.filter(credential.holds | same_device & Q(endpoint=row.endpoint)).delete()
     if len(selectors.devices(viewer=actor)) >= MAX_DEVICES:
-        message = _("%(count)d devices get your pushes, which is the limit. Remove one first.")
+        message = ngettext(
+            "%(count)d device gets your pushes, which is the limit. Remove one first.",
+            "%(count)d devices get your pushes, which is the limit. Remove one first.",
+            MAX_DEVICES,
+        )
         raise Conflict(message % {"count": MAX_DEVICES})
     if progress is None:
         newest = next(iter(selectors.newest_notification(actor.id)), 0)
@@ -193,5 +198,13 @@ def _decoded(field: str, text: str, length: int) -> bytes:
     except ValueError:
         data = b""
     if len(data) != length:
-        raise Invalid(field, _("Must be %(count)d bytes in base64url.") % {"count": length})
+        raise Invalid(
+            field,
+            ngettext(
+                "Must be %(count)d byte in base64url.",
+                "Must be %(count)d bytes in base64url.",
+                length,
+            )
+            % {"count": length},
+        )
     return data

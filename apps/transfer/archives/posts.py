@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Any, Final, Literal, Protocol
 
-from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec import Meta, Struct
 
 from apps.core.errors import Invalid
@@ -73,7 +73,11 @@ class Archive(Protocol):
 
 
 def too_many_posts(limit: int) -> Invalid:
-    message = _("This archive has more than %(count)d posts, which is the limit.")
+    message = ngettext(
+        "This archive has more than %(count)d post, which is the limit.",
+        "This archive has more than %(count)d posts, which is the limit.",
+        limit,
+    )
     return Invalid("file", message % {"count": limit})
 
 

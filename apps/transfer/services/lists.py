@@ -6,7 +6,7 @@ from functools import partial
 from typing import Final
 
 from django.db import transaction
-from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.selectors import profile_ids
 from apps.accounts.services import lock_members
@@ -44,7 +44,11 @@ def import_list(*, actor: Viewer, kind: str, usernames: Sequence[str]) -> None:
     listed = profile_ids(usernames[: MAX_LIST_ENTRIES + 1]).values()
     pending.member_ids = sorted({*pending.member_ids, *listed} - {actor.id})
     if max(len(usernames), len(pending.member_ids)) > MAX_LIST_ENTRIES:
-        message = _("At most %(count)d people can wait on one list.")
+        message = ngettext(
+            "At most %(count)d person can wait on one list.",
+            "At most %(count)d people can wait on one list.",
+            MAX_LIST_ENTRIES,
+        )
         raise Invalid("usernames", message % {"count": MAX_LIST_ENTRIES})
     pending.save()
     outbox.enqueue("transfer.apply_list", list_id=pending.id)

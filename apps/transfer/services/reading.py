@@ -5,6 +5,7 @@ from typing import IO
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec.structs import replace
 
 from apps.accounts.limits import spend_as_member
@@ -55,14 +56,22 @@ def import_reading(*, actor: Viewer, reading: Reading) -> None:
 
 def _within_limits(reading: Reading) -> Reading:
     if sum(len(each.members) for each in reading.lists) > list_csv.MAX_LIST_ENTRIES:
-        message = _("This file lists more than %(count)d people, which is the limit.")
+        message = ngettext(
+            "This file lists more than %(count)d person, which is the limit.",
+            "This file lists more than %(count)d people, which is the limit.",
+            list_csv.MAX_LIST_ENTRIES,
+        )
         raise Invalid("file", message % {"count": list_csv.MAX_LIST_ENTRIES})
     return reading
 
 
 def match(viewer: Viewer, reading: Reading, hosts: Collection[str] = ()) -> ReadingReport:
     if len(reading.lists) > MAX_LISTS or len(reading.tags) > followed_tags.MAX_FOLLOWED_TAGS:
-        message = _("You can have %(lists)d lists and follow %(tags)d tags. This file has more.")
+        message = ngettext(
+            "You can have %(lists)d list and follow %(tags)d tags. This file has more.",
+            "You can have %(lists)d lists and follow %(tags)d tags. This file has more.",
+            MAX_LISTS,
+        )
         limits = {"lists": MAX_LISTS, "tags": followed_tags.MAX_FOLLOWED_TAGS}
         raise Invalid("file", message % limits)
     local = list_csv.local_hosts(hosts)

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec import Struct
 
 from apps.accounts.card_urls import CardUrls
@@ -115,7 +116,11 @@ class Images(Part[Sequence[int], list[StoredImage]]):
 
 def check_image_count(count: int) -> None:
     if count > MAX_IMAGES:
-        message = _("A post can have %(count)d images at most.")
+        message = ngettext(
+            "A post can have %(count)d image at most.",
+            "A post can have %(count)d images at most.",
+            MAX_IMAGES,
+        )
         raise Invalid("image_ids", message % {"count": MAX_IMAGES})
 
 

@@ -8,6 +8,7 @@ from typing import TypedDict
 from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec import Struct
 
 from apps.accounts.card_urls import CardUrls
@@ -95,7 +96,11 @@ class PollPart(Part[PollInput, StoredPoll]):
     def validate(self, actor: Viewer, given: PollInput) -> StoredPoll:
         options = _clean_options(given["options"])
         if not limits.MIN_MINUTES <= given["minutes"] <= limits.MAX_MINUTES:
-            message = _("A poll lasts from one minute to %(days)d days.")
+            message = ngettext(
+                "A poll lasts from one minute to %(days)d day.",
+                "A poll lasts from one minute to %(days)d days.",
+                limits.MAX_DAYS,
+            )
             raise Invalid("poll", message % {"days": limits.MAX_DAYS})
         return StoredPoll(
             author_id=actor.id,
@@ -165,7 +170,11 @@ class PollPart(Part[PollInput, StoredPoll]):
 
 def _clean_options(typed: list[str]) -> list[str]:
     if not limits.MIN_OPTIONS <= len(typed) <= limits.MAX_OPTIONS:
-        message = _("A poll has from %(least)d to %(most)d options.")
+        message = ngettext(
+            "A poll has from %(least)d to %(most)d option.",
+            "A poll has from %(least)d to %(most)d options.",
+            limits.MAX_OPTIONS,
+        )
         raise Invalid("poll", message % {"least": limits.MIN_OPTIONS, "most": limits.MAX_OPTIONS})
     options: list[str] = []
     for number, raw in enumerate(typed, start=1):

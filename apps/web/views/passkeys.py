@@ -13,6 +13,7 @@ from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import path, reverse_lazy
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 
 from apps.accounts import destinations
@@ -72,7 +73,11 @@ class Add(NewFactorMixin, webauthn.AddWebAuthnView):  # type: ignore[misc]
     def get_form_kwargs(self) -> Any:
         own = Authenticator.objects.filter(user=self.request.user, type=Authenticator.Type.WEBAUTHN)
         if own.count() >= MAX_PASSKEYS:
-            message = _("You can have %(count)d passkeys at most. Remove one first.")
+            message = ngettext(
+                "You can have %(count)d passkey at most. Remove one first.",
+                "You can have %(count)d passkeys at most. Remove one first.",
+                MAX_PASSKEYS,
+            )
             raise Conflict(message % {"count": MAX_PASSKEYS})
         return super().get_form_kwargs()
 

@@ -8,7 +8,9 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import Resolver404, path, resolve, reverse
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
 from django.views.decorators.http import require_safe
 from django_stubs_ext import StrOrPromise
 
@@ -39,8 +41,14 @@ class ReasonForm(forms.Form):
     category = forms.ChoiceField(label=_("What is wrong?"), choices=Category.choices)
     note = forms.CharField(
         label=_("Anything to add?"),
-        help_text=_("Optional, and up to %(count)d characters.")
-        % {"count": MAX_REPORT_NOTE_LENGTH},
+        help_text=format_lazy(
+            ngettext_lazy(
+                "Optional, and up to {count} character.",
+                "Optional, and up to {count} characters.",
+                MAX_REPORT_NOTE_LENGTH,
+            ),
+            count=MAX_REPORT_NOTE_LENGTH,
+        ),
         required=False,
         widget=forms.Textarea({"dir": "auto", "rows": 2}),
     )

@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.csrf import csrf_exempt
 
 from apps.core.errors import DomainError
@@ -93,7 +94,11 @@ def _store_files(request: HttpRequest, draft: Draft) -> list[str]:
         left_out += [str(file.name) for file in files[most:]]
         request.FILES.setlist(field, files[:most])
     if left_out:
-        message = _("A post can have %(count)d images and one video. Left out: %(names)s.")
+        message = ngettext(
+            "A post can have %(count)d image and one video. Left out: %(names)s.",
+            "A post can have %(count)d images and one video. Left out: %(names)s.",
+            MAX_IMAGES,
+        )
         notices.append(message % {"count": MAX_IMAGES, "names": ", ".join(left_out)})
     try:
         draft.store_files(request, viewer_of(request))

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer, allow_write
@@ -51,7 +52,11 @@ def create_webhook(
     row = Webhook(owner_id=None if for_site else actor.id, origin=origin, secret=new_secret())
     most = MAX_SITE_WEBHOOKS if for_site else MAX_WEBHOOKS
     if Webhook.objects.filter(owner_id=row.owner_id).count() >= most:
-        message = _("One owner can have %(count)d webhooks at most. Delete one first.")
+        message = ngettext(
+            "One owner can have %(count)d webhook at most. Delete one first.",
+            "One owner can have %(count)d webhooks at most. Delete one first.",
+            most,
+        )
         raise Invalid("url", message % {"count": most})
     row.url, row.topics = _clean_url(url), _clean_topics(row, topics)
     row.source = _clean_source(row, source or (Source.EVERYONE if for_site else Source.OWN))

@@ -5,7 +5,9 @@ from typing import Any, Final
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import path, reverse
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
 
 from apps.accounts import services
 from apps.accounts.models import MAX_BIO_LENGTH, User
@@ -38,8 +40,14 @@ class ProfileForm(EditForm):
         label=_("Bio"),
         required=False,
         widget=forms.Textarea({"dir": "auto", "rows": 3}),
-        help_text=_("Up to %(count)d characters. Mentions, tags and links work.")
-        % {"count": MAX_BIO_LENGTH},
+        help_text=format_lazy(
+            ngettext_lazy(
+                "Up to {count} character. Mentions, tags and links work.",
+                "Up to {count} characters. Mentions, tags and links work.",
+                MAX_BIO_LENGTH,
+            ),
+            count=MAX_BIO_LENGTH,
+        ),
     )
     link = forms.CharField(
         label=_("Link"), required=False, widget=forms.TextInput(VERBATIM | {"inputmode": "url"})

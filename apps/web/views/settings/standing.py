@@ -6,7 +6,9 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
 from django.views.decorators.http import require_safe
 
 from apps.core.paging import PageRequest
@@ -22,8 +24,14 @@ from apps.web.responses import refresh_with_message, refusals_on, render_form
 class AppealForm(forms.Form):
     text = forms.CharField(
         label=_("Why should this be reversed?"),
-        help_text=_("You can appeal once, so say all that matters: up to %(count)d characters.")
-        % {"count": MAX_NOTE_LENGTH},
+        help_text=format_lazy(
+            ngettext_lazy(
+                "You can appeal once, so say all that matters: up to {count} character.",
+                "You can appeal once, so say all that matters: up to {count} characters.",
+                MAX_NOTE_LENGTH,
+            ),
+            count=MAX_NOTE_LENGTH,
+        ),
         widget=forms.Textarea({"dir": "auto", "rows": 5}),
     )
 

@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -98,7 +99,11 @@ def _deletion_is_pending(ticket: str) -> bool:
 
 
 def _redirect_after_deletion(request: HttpRequest) -> HttpResponse:
-    message = _("Your account is hidden. Sign in within %(days)d days if you want it back.")
+    message = ngettext(
+        "Your account is hidden. Sign in within %(days)d day if you want it back.",
+        "Your account is hidden. Sign in within %(days)d days if you want it back.",
+        RECOVERY_PERIOD.days,
+    )
     messages.success(request, message % {"days": RECOVERY_PERIOD.days})
     return redirect("account_login")
 
