@@ -70,6 +70,12 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
     # An IANA name, or empty while it is unknown: see apps/accounts/time_zones.py.
     time_zone = models.TextField(default="", db_default="", editable=False)
     time_zone_is_chosen = models.BooleanField(default=False, db_default=False, editable=False)
+    # Each is empty for none. The interface's language as they chose it, and the one that their
+    # browser asked for when they last signed in: see apps/accounts/languages.py.
+    language = models.TextField(default="", db_default="", editable=False)
+    browser_language = models.TextField(default="", db_default="", editable=False)
+    # The language of their posts, as a BCP 47 tag, where it is not the interface's.
+    posting_language = models.TextField(default="", db_default="", editable=False)
 
     # Sanctions end by themselves, since every read compares them with the clock.
     suspended_until = models.DateTimeField(null=True, editable=False)

@@ -13,17 +13,19 @@ from apps.accounts.cards import Author, author_card
 from apps.accounts.limits import spend_as_member
 from apps.accounts.queries import viewer as queries
 from apps.accounts.queries.authors import AuthorRecord
+from apps.core import languages
 from apps.core.appearance import AppearanceCard, appearance_card
 from apps.core.errors import Forbidden, NotFound
 from apps.core.limits import Limit
 from apps.core.models import DEFAULT_SITE_NAME, DEFAULT_TWEET_LENGTH
-from apps.core.site import get_site, tweet_length
+from apps.core.site import get_site, read_language, tweet_length
 
 
 class SiteSettings(Struct, frozen=True, gc=False):
     """Those that every request needs."""
 
     name: str = DEFAULT_SITE_NAME
+    language: str = "en"  # The default.
     members_only: bool = False
     tweet_length: int = DEFAULT_TWEET_LENGTH
     direct_messages: bool = True
@@ -60,6 +62,10 @@ class Viewer(Struct, frozen=True, gc=False, kw_only=True):
     protected: bool = False
     is_staff: bool = False
     is_bot: bool = False
+    # What they read. In a request it is the active language, and elsewhere that of their mail.
+    language: str = "en"
+    chosen_language: str = ""  # Their setting, or empty if they leave it to their browser.
+    posting_language: str = ""
     owner_id: int = 0  # Of a member's bot, which spends its owner's rate limits.
     suspended: bool = False
     read_only: bool = False
@@ -100,15 +106,17 @@ ANONYMOUS: Final = Viewer()
 
 def anonymous(*, origin: str) -> Viewer:
     """A visitor for whom nothing is read, so `site` has only its defaults."""
-    return Viewer(urls=CardUrls(origin=origin))
+    return Viewer(language=languages.active(), urls=CardUrls(origin=origin))
 
 
 def visitor(*, origin: str = "") -> Viewer:
     """Somebody who is signed out, with what their request needs to know of the site."""
     site = get_site()
     return Viewer(
+        language=site.language,
         site=SiteSettings(
             name=site.name,
+            language=site.language,
             members_only=site.members_only,
             tweet_length=site.tweet_length,
             direct_messages=site.direct_messages,
@@ -131,6 +139,9 @@ def viewer_from(row: queries.ViewerRecord, origin: str = "") -> Viewer:
         protected=row.protected,
         is_staff=row.is_staff,
         is_bot=row.is_bot,
+        language=row.language or row.browser_language or row.site_language,
+        chosen_language=row.language,
+        posting_language=row.posting_language,
         suspended=row.suspended,
         read_only=row.read_only,
         muting_version=row.muting_version,
@@ -140,6 +151,7 @@ def viewer_from(row: queries.ViewerRecord, origin: str = "") -> Viewer:
         has_announcements=session.has_announcements if session else False,
         site=SiteSettings(
             name=row.site_name,
+            language=read_language(row.site_language),
             message_retention_days=row.message_retention_days,
             appearance=appearance_card(row.appearance),
             members_only=row.members_only,

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 
 from apps.accounts.limits import network_of
 from apps.accounts.oauth.selectors import is_app_token
+from apps.accounts.request_language import activate_for
 from apps.accounts.viewers import Viewer, viewer_for_token
 from apps.api import limits
 from apps.core.origins import origin_of
@@ -33,7 +34,8 @@ class OptionalBearerAuthentication(BaseAuthentication):
 
     def authenticate(self, request: Request) -> tuple[Viewer, list[str]] | None:
         token = self.token(request)
-        return viewer_for_token(token, origin=origin_of(request)) if token else None
+        found = viewer_for_token(token, origin=origin_of(request)) if token else None
+        return (activate_for(request, found[0]), found[1]) if found else None
 
     def token(self, request: Request) -> str:
         return bearer_token(request)

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Final, cast
 
+from django.utils.translation import activate, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from rest_framework.exceptions import NotAuthenticated, PermissionDenied
 from rest_framework.permissions import (
     SAFE_METHODS,
@@ -14,6 +14,7 @@ from rest_framework.permissions import (
 from rest_framework.request import Request
 
 from apps.accounts.oauth.scopes import lacking, sufficient
+from apps.accounts.request_language import asked_for
 from apps.accounts.selectors import personal_tokens
 from apps.accounts.viewers import digest
 from apps.api.authentication import bearer_token, member_of
@@ -28,7 +29,11 @@ class IsMemberOrSiteIsPublic(BasePermission):
     """Keeps visitors out of a members-only site."""
 
     def has_permission(self, request: Request, view: "APIView") -> bool:
-        if member_of(request) or not get_site().members_only:
+        if member_of(request):
+            return True
+        site = get_site()
+        activate(asked_for(request) or site.language)
+        if not site.members_only:
             return True
         message = _("This site is for members only. Send a token as “Authorization: Bearer TOKEN”.")
         raise NotAuthenticated(message, code="members_only")

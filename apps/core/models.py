@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from apps.core import languages
 from apps.core.ids import NextId
 
 DEFAULT_SITE_NAME: Final = "Roost"
@@ -44,6 +45,10 @@ class Site(models.Model):
 
     name = models.TextField(_("name"), default=DEFAULT_SITE_NAME, db_default=DEFAULT_SITE_NAME)
     description = models.TextField(_("description"), blank=True, default="", db_default="")
+    # For a reader who has chosen none, and whose browser asks for none that Roost has.
+    language = models.TextField(
+        _("default language"), choices=languages.names, default="en", db_default="en"
+    )
     rules = models.TextField(_("rules"), blank=True, default="", db_default="")  # One a line.
     sign_ups = models.TextField(
         _("sign-up"), choices=SignUps, default=SignUps.OPEN, db_default=SignUps.OPEN.value

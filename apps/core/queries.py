@@ -13,6 +13,7 @@ class SiteRecord(Record):
     has_privacy: bool
     has_terms: bool
     email_domains: str
+    language: str
     name: str
     description: str
     rules: str
@@ -27,7 +28,7 @@ SITE: Final = Query(
     """
     SELECT post_retention_days, message_retention_days, retention_keeps_pinned,
         appearance::text, privacy <> '' AS has_privacy, terms <> '' AS has_terms,
-        email_domains,
+        email_domains, language,
         name, description, rules, sign_ups, members_only, tweet_length, direct_messages
     FROM core_site WHERE id = 1
     """,

@@ -8,7 +8,7 @@ from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from apps.core import queries
+from apps.core import languages, queries
 from apps.core.appearance import AppearanceCard, appearance_card
 from apps.core.email_domains import clean_domains
 from apps.core.errors import Invalid
@@ -26,10 +26,13 @@ MAX_TWEET_LENGTH: Final = 10_000
 
 DATED_PAGES: Final = ("about", "privacy", "terms")
 
+_last_read = {"language": "en"}
+
 
 class SiteCard(Struct):
     name: str
     description: str
+    language: str  # The default.
     rules: list[str]
     sign_ups: Literal["open", "approval", "invitation", "closed"]
     email_domains: list[str]  # Empty if any will do.
@@ -44,6 +47,7 @@ class SiteCard(Struct):
 class SiteChanges(TypedDict, total=False):
     name: str
     description: str
+    language: str
     rules: str  # One a line.
     about: str
     privacy: str
@@ -69,6 +73,7 @@ def get_site(origin: str = "") -> SiteCard:
     return SiteCard(
         name=row.name,
         description=row.description,
+        language=read_language(row.language),
         rules=row.rules.splitlines(),
         sign_ups="invitation" if is_unprovable else row.sign_ups,
         email_domains=row.email_domains.split(),
@@ -81,6 +86,17 @@ def get_site(origin: str = "") -> SiteCard:
         appearance=appearance_card(row.appearance, origin),
         pages=[name for name, exists in pages.items() if exists],
     )
+
+
+def read_language(stored: str) -> str:
+    """Whoever reads the site's default language passes it through here."""
+    _last_read["language"] = stored
+    return stored
+
+
+def last_read_language() -> str:
+    """The default language as this process last read it, for answers that make no query."""
+    return _last_read["language"]
 
 
 def sends_post_text() -> bool:
@@ -117,6 +133,8 @@ def update_site(**changes: Unpack[SiteChanges]) -> dict[str, Any]:
     for page in ("about", "rules", "privacy", "terms"):
         if page in changes:
             changes[page] = clean_page(page, changes[page])
+    if "language" in changes:
+        changes["language"] = languages.checked(changes["language"])
     if "sign_ups" in changes:
         one_of("sign_ups", changes["sign_ups"], SignUps.values)
     if "email_domains" in changes:

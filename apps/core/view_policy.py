@@ -42,6 +42,8 @@ class ViewPolicy:
     in_oauth_popup: bool = False
     # Its form holds a draft, which an error page offers to send again.
     has_draft: bool = False
+    # What it sends, such as an image, is the same in every language, so no viewer is read for it.
+    in_no_language: bool = False
 
     @property
     def is_api(self) -> bool:
@@ -67,6 +69,7 @@ class _Declared(TypedDict, total=False):
     error_key: str
     in_oauth_popup: bool
     has_draft: bool
+    in_no_language: bool
 
 
 def view_policy(**declared: Unpack[_Declared]) -> Callable[[V], V]:

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from markupsafe import Markup
 
+from apps.accounts.request_language import activate_for
 from apps.accounts.sessions import SessionStore
 from apps.accounts.viewers import SiteSettings, Viewer
 from apps.core.appearance import AppearanceCard
@@ -26,7 +27,8 @@ def viewer_of(request: HttpRequest) -> Viewer:
     """Who is asking, read once a request. Much cheaper than `request.user`."""
     viewer = known_viewer(request)
     if viewer is None:
-        viewer = vars(request)["viewer"] = cast("SessionStore", request.session).viewer()
+        read = cast("SessionStore", request.session).viewer()
+        viewer = vars(request)["viewer"] = activate_for(request, read)
         _last_read["site"] = viewer.site
     return viewer
 

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from markupsafe import Markup
 
 from apps.accounts.cards import Author
+from apps.core.languages import per_language
 
 MINUTE: Final = 60
 HOUR: Final = 60 * MINUTE
@@ -52,7 +53,7 @@ def when(moment: datetime) -> Markup:
     return Markup(f'<time datetime="{moment.isoformat()[:19]}Z">{text}</time>')
 
 
-@cache
+@per_language()
 def _time_words() -> tuple[str, str, str, dict[int, str]]:
     months = {number: name.title() for number, name in MONTHS_3.items()}
     return _("now"), _("%dm"), _("%dh"), months

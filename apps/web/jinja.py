@@ -19,6 +19,7 @@ from markupsafe import escape
 from apps.accounts.time_zones import zone_names
 from apps.comments.continuing import MAX_CONTINUATIONS
 from apps.core.forms import nonce_field
+from apps.core.languages import active, direction, per_language, tag_of
 from apps.core.site_pages import TITLES
 from apps.core.url_templates import url_template
 from apps.messaging.errors import explain
@@ -71,12 +72,31 @@ def has_setting(name: str) -> bool:
 
 
 class SiteEnvironment(Environment):
+    """The templates in one language, which are compiled with their constant text translated."""
+
+    language: str
+
+    def compile(self, *args: Any, **kwargs: Any) -> Any:
+        with translation.override(self.language):
+            return super().compile(*args, **kwargs)
+
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Jinja's `ChainMap` is walked at every `{% from %}`, and these globals never change."""
         return {**self.globals, **(d or {})}
 
 
+class ActiveEnvironment:
+    """For Django's backend: it hands each call to the environment of the active language."""
+
+    def __init__(self, **options: Any) -> None:
+        self._current = per_language()(partial(environment, **options))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._current(), name)
+
+
 def environment(**options: Any) -> Environment:
+    """The active language's. It is made when that language is first used."""
     options["undefined"] = Undefined  # Django's choice under DEBUG prints the missing name.
     env = SiteEnvironment(
         extensions=["jinja2.ext.i18n", TranslateOnce],
@@ -84,6 +104,7 @@ def environment(**options: Any) -> Environment:
         lstrip_blocks=True,
         **options,
     )
+    env.language = active()
     env.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     env.filters.update(
         compact=filters.compact,
@@ -114,9 +135,10 @@ def environment(**options: Any) -> Environment:
         comment_policies=CommentPolicy.choices,
         comments_cursor=news.comments_cursor,
         csrf_field=csrf_field,
+        direction=direction(),
         explain_refusal=explain,
         has_setting=has_setting,
-        language=settings.LANGUAGE_CODE,
+        language=tag_of(env.language),
         max_continuations=MAX_CONTINUATIONS,
         max_group_size=MAX_GROUP_SIZE,
         max_images=MAX_IMAGES,

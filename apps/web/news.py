@@ -2,7 +2,6 @@
 
 import json
 from datetime import timedelta
-from functools import cache
 from typing import Final
 
 from django.utils import timezone
@@ -10,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from apps.core.ids import first_id_at
+from apps.core.languages import per_language
 from apps.posts.selectors import PostCard
 from apps.timelines.selectors import MOST_COUNTED
 from apps.tweets.cards import TweetCard
@@ -31,7 +31,7 @@ def comments_cursor() -> int:
     return first_id_at(timezone.now() - OVERLAP)
 
 
-@cache
+@per_language()
 def pill_labels() -> str:
     """For 1, 2 and so on, and last for more than are counted. The script knows no plural rules."""
     counted = [

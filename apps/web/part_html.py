@@ -4,12 +4,13 @@ Whatever a member or another site wrote must pass `escape`. Roost makes its file
 """
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from html import escape
 
 from django.utils.translation import gettext as _
 from markupsafe import Markup
 
+from apps.core.languages import per_language
 from apps.tweets.parts import PartCards, descriptions_of
 from apps.tweets.parts.images import ImageCard
 from apps.tweets.parts.link_card import LinkPreview
@@ -92,25 +93,22 @@ def _link_card(link: LinkPreview, shown: Callable[[str], str] = escape) -> str:
     )
 
 
-# A site has one language, so what follows is translated once.
-
-
-@cache
+@per_language()
 def _cover() -> str:
     label, show, hide = map(escape, (_("Sensitive media"), _("Show"), _("Hide")))
     return f"<summary>{icon('eye-off')}<span>{label}</span><b>{show}</b><b>{hide}</b></summary>"
 
 
-@cache
+@per_language()
 def _undescribed_video() -> str:
     return _("Video without a description")
 
 
-@cache
+@per_language()
 def _undescribed_image() -> str:
     return f'alt="{escape(_("Image without a description"))}" data-undescribed'
 
 
-@cache
+@per_language()
 def _crop_hint() -> str:
     return f"<span>{escape(_('Show the whole image'))}</span>"

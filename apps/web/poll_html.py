@@ -1,12 +1,12 @@
 """Draws a poll. As a Jinja macro, twenty of them slowed a timeline by a fifth."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
 from html import escape
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from apps.core.languages import per_language
 from apps.core.url_templates import url_template
 from apps.polls.limits import MAX_OPTIONS
 from apps.tweets.parts.poll import PollCard
@@ -43,30 +43,27 @@ def poll_html(poll: PollCard, shown: Callable[[str], str] = escape) -> str:
     )
 
 
-@cache
+@per_language()
 def poll_option_labels() -> list[str]:
     return [_("Option %(number)d") % {"number": n} for n in range(1, MAX_OPTIONS + 1)]
 
 
-# A site has one language, so what follows is translated once.
-
-
-@cache
+@per_language()
 def _name() -> str:
     return escape(_("Poll"))
 
 
-@cache
+@per_language()
 def _vote() -> str:
     return escape(_("Vote"))
 
 
-@cache
+@per_language()
 def _own_vote() -> str:
     return f'<span role="img" aria-label="{escape(_("Your vote"))}">{icon("check")}</span>'
 
 
-@lru_cache(maxsize=4096)
+@per_language(maxsize=4096)
 def _result(votes: int, voter_count: int) -> str:
     """The share is of the voters, so with multiple choice the shares add up to over 100%."""
     percent = (200 * votes + voter_count) // (2 * voter_count) if voter_count else 0
@@ -75,7 +72,7 @@ def _result(votes: int, voter_count: int) -> str:
     return f" <small>{escape(count)}</small> <b>{percent}%</b>{bar}"
 
 
-@lru_cache(maxsize=1024)
+@per_language(maxsize=1024)
 def _summary(voter_count: int, may_choose_many: bool, ended: bool) -> str:
     hints = [_("Choose one or more")] if may_choose_many else []
     voters = ngettext("%(count)d voter", "%(count)d voters", voter_count) % {"count": voter_count}

@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
 
 class TranslateOnce(Extension):
-    """Turns `_("text")` into its translation at compile time: a site has one language."""
+    """Turns `_("text")` into its translation at compile time. Each language has its templates."""
 
     def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
         tokens: list[Token] = []
@@ -15,4 +15,14 @@ class TranslateOnce(Extension):
             match [(each.type, each.value) for each in tokens[-4:]]:
                 case [("name", "_"), ("lparen", _), ("string", text), ("rparen", _)]:
                     tokens[-4:] = [Token(token.lineno, "string", gettext(text))]
+            match [(each.type, each.value) for each in tokens[-6:]]:
+                case [
+                    ("name", "pgettext"),
+                    ("lparen", _),
+                    ("string", context),
+                    ("comma", _),
+                    ("string", text),
+                    ("rparen", _),
+                ]:
+                    tokens[-6:] = [Token(token.lineno, "string", pgettext(context, text))]
         return iter(tokens)

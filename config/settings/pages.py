@@ -10,7 +10,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [BASE_DIR / "templates" / "site"],
         "OPTIONS": {
-            "environment": "apps.web.jinja.environment",
+            "environment": "apps.web.jinja.ActiveEnvironment",
             "context_processors": ["apps.web.context.page_context"],
         },
     },

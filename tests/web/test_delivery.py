@@ -49,7 +49,7 @@ def test_ages():
 def test_the_api_is_open_to_other_sites_and_only_its_json_goes_without_a_policy(db, client):
     plain = client.get("/api/site/")
     crossing = client.get("/api/site/", headers={"Origin": "https://app.example"})
-    assert plain["Vary"] == crossing["Vary"] == "origin"
+    assert plain["Vary"] == crossing["Vary"] == "origin, Accept-Language"
     assert crossing["Access-Control-Allow-Origin"] == "*"
     assert plain["X-Content-Type-Options"] == "nosniff"
     assert "Content-Security-Policy" not in plain

@@ -17,6 +17,9 @@ class ViewerRecord(Record):
     protected: bool
     is_staff: bool
     is_bot: bool
+    language: str
+    browser_language: str
+    posting_language: str
     suspended: bool
     read_only: bool
     muting_version: int
@@ -30,6 +33,7 @@ class ViewerRecord(Record):
     message_retention_days: int | None
     appearance: str
     site_name: str
+    site_language: str
     members_only: bool
     tweet_length: int
     direct_messages: bool
@@ -53,6 +57,7 @@ class SessionRecord(ViewerRecord):
 _COLUMNS: Final = f"""
     member.id, member.username, member.display_name, member.avatar, member.protected,
     member.is_staff, member.is_bot,
+    member.language, member.browser_language, member.posting_language,
     COALESCE(member.suspended_until > now(), false) AS suspended,
     COALESCE(member.read_only_until > now(), false) AS read_only,
     member.muting_version, member.has_subscribers, member.has_conversations,
@@ -64,7 +69,8 @@ _COLUMNS: Final = f"""
     ) AS undelivered,
     site.message_retention_days,
     site.appearance::text,
-    site.name AS site_name, site.members_only, site.tweet_length, site.direct_messages
+    site.name AS site_name, site.language AS site_language,
+    site.members_only, site.tweet_length, site.direct_messages
 """
 _HAS_SECOND_FACTOR: Final = exists(
     "mfa_authenticator WHERE user_id = member.id AND type <> 'recovery_codes'"

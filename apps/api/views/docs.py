@@ -11,6 +11,7 @@ from apps.core.view_policy import view_policy
 
 
 @login_not_required
+@view_policy(in_no_language=True)
 @view_policy(error_key="detail")
 @require_safe
 def schema(request: HttpRequest) -> HttpResponse:
@@ -23,6 +24,7 @@ def _schema() -> bytes:
 
 
 @login_not_required
+@view_policy(in_no_language=True)
 @view_policy(error_key="detail")
 @require_safe
 def docs(request: HttpRequest) -> HttpResponse:

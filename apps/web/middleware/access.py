@@ -38,9 +38,10 @@ class AccessMiddleware(Middleware):
             return None
         has_session = settings.SESSION_COOKIE_NAME in request.COOKIES
         try:
-            if getattr(view, "login_required", True):
-                viewer = viewer_of(request)
-                if viewer.site.members_only and not viewer.is_authenticated:
+            is_closed = getattr(view, "login_required", True)
+            if is_closed or not policy.in_no_language:
+                viewer = viewer_of(request)  # This settles the language for the view.
+                if is_closed and viewer.site.members_only and not viewer.is_authenticated:
                     return ask_to_sign_in(request)
             if has_session and not policy.open_to_suspended and viewer_of(request).suspended:
                 return _refuse_suspended(request)

@@ -5,11 +5,13 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from apps.branding.selectors import file_of, get_appearance
+from apps.core.view_policy import view_policy
 from apps.web.decorators import open_to_everyone
 from apps.web.filters import DAY
 
 
 @open_to_everyone
+@view_policy(in_no_language=True)
 @require_safe
 def branding(request: HttpRequest, name: str) -> HttpResponse:
     """An address from before a change still works, since pages and installed apps hold it."""

@@ -9,6 +9,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from resvg_py import svg_to_bytes
 
+from apps.core.view_policy import view_policy
 from apps.web import default_avatars
 from apps.web.decorators import open_to_everyone
 from apps.web.filters import DAY
@@ -18,6 +19,7 @@ BANNER_WIDTH: Final = 900
 
 
 @open_to_everyone
+@view_policy(in_no_language=True)
 @require_safe
 @cache_control(public=True, max_age=365 * DAY, immutable=True)
 def default_image(

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from apps.accounts.selectors import in_good_standing
 from apps.accounts.signatures import SIGNATURE_PARAMETER, signed_viewer_id
 from apps.core.errors import NotFound
+from apps.core.view_policy import view_policy
 from apps.media import storage
 from apps.media.ranges import file_response
 from apps.messaging.media import open_media
@@ -23,6 +24,7 @@ PUBLIC_SECONDS: Final = 300
 
 
 @login_not_required  # Apps send no cookie, so on a members-only site a signature will do.
+@view_policy(in_no_language=True)
 @require_safe
 # A browser that is sent to an image centres it with styles of its own.
 @csp_replace({"style-src": "'unsafe-inline'"})

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from apps.core.errors import NotFound
 from apps.core.origins import origin_of
 from apps.core.site import get_site
+from apps.core.view_policy import view_policy
 from apps.push import selectors, services
 from apps.push.keys import server_key
 from apps.push.selectors import Credential
@@ -37,6 +38,7 @@ def push_context(request: HttpRequest) -> dict[str, Any]:
 
 
 @open_to_everyone
+@view_policy(in_no_language=True)
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:

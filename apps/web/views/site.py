@@ -10,6 +10,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from apps.core.site import get_site
+from apps.core.view_policy import view_policy
 from apps.web.decorators import open_to_everyone
 from apps.web.views import share_target
 
@@ -17,6 +18,7 @@ ICON_SIZES: Final = (192, 512)
 
 
 @open_to_everyone
+@view_policy(in_no_language=True)
 @require_safe
 @cache_control(no_cache=True)
 def manifest(request: HttpRequest) -> HttpResponse:
@@ -46,6 +48,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
 
 
 @open_to_everyone
+@view_policy(in_no_language=True)
 @require_safe
 def favicon(request: HttpRequest) -> HttpResponse:
     return redirect(get_site().appearance.icon_url or static("img/icon-192.png"))

@@ -1,0 +1,25 @@
+"""The language in which a request is answered, on pages and in both APIs."""
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils import translation
+from msgspec.structs import replace
+
+from apps.accounts.viewers import Viewer
+from apps.core import languages
+
+
+def asked_for(request: HttpRequest) -> str:
+    """By the browser's switch, or else by Accept-Language. Empty if by neither."""
+    switched = "HTTP_COOKIE" in request.META and request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME)
+    if switched and (code := languages.closest(switched)):
+        return code
+    return languages.from_header(request.META.get("HTTP_ACCEPT_LANGUAGE", ""))
+
+
+def activate_for(request: HttpRequest, viewer: Viewer) -> Viewer:
+    """Settle the language once the viewer is known, and return a viewer who has it."""
+    code = viewer.chosen_language or asked_for(request) or viewer.language
+    if code != translation.get_language():
+        translation.activate(code)
+    return viewer if code == viewer.language else replace(viewer, language=code)
