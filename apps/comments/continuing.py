@@ -35,6 +35,7 @@ class NewThread(Struct, frozen=True, kw_only=True):
     continuations: Sequence[Piece] = ()
     quote_id: int | None = None
     comment_policy: str = CommentPolicy.EVERYONE.value
+    language: str | None = None  # Of all its pieces. None leaves it to the author's settings.
 
 
 def post_thread(*, actor: Viewer, thread: NewThread, idempotency_key: str | None = None) -> int:
@@ -45,6 +46,7 @@ def post_thread(*, actor: Viewer, thread: NewThread, idempotency_key: str | None
             actor=actor,
             text=thread.tweet.text,
             parts=thread.tweet.parts,
+            language=thread.language,
             quote_id=thread.quote_id,
             comment_policy=thread.comment_policy,
             idempotency_key=idempotency_key,
@@ -59,6 +61,7 @@ def post_thread(*, actor: Viewer, thread: NewThread, idempotency_key: str | None
                         tweet_id=tweet_id,
                         text=piece.text,
                         parts=piece.parts,
+                        language=thread.language,
                         continues=True,
                     )
     return tweet_id

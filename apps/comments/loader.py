@@ -34,6 +34,7 @@ def card(viewer: Viewer, row: CommentRecord) -> CommentCard:
     comment.text = row.text
     comment.html = row.html
     comment.edited_at = row.edited_at
+    comment.language = row.language
     comment.like_count = row.like_count
     comment.liked = row.liked
     comment.reply_to = row.reply_to

@@ -32,6 +32,7 @@ def post_comment(
     text: str,
     parent_id: int | None = None,
     parts: Inputs | None = None,
+    language: str | None = None,
     continues: bool | None = False,
     idempotency_key: str | None = None,
 ) -> int:
@@ -45,6 +46,7 @@ def post_comment(
         kind="comment",
         text=text,
         parts=parts or {},
+        language=language,
         options=(tweet_id, parent_id, "continues") if continues else (tweet_id, parent_id),
         idempotency_key=idempotency_key,
     )

@@ -36,6 +36,7 @@ class Entry(Struct):
     text: str
     notes: list[str]
     link: Link
+    language: str = ""  # Of the text, if it is known.
 
 
 class Letter(Struct, kw_only=True):
@@ -119,7 +120,7 @@ def _notification(viewer: Viewer, card: NotificationCard, with_text: bool) -> En
     if card.kind == Kind.FOLLOW_REQUEST:
         link = Link(_("Answer the request"), site_link(reverse("settings_requests")))
     handle = f"@{card.actors[0].username}" if card.actors else ""
-    return Entry(sentence(card, viewer), handle, text, notes, link)
+    return Entry(sentence(card, viewer), handle, text, notes, link, (post and post.language) or "")
 
 
 def _conversation(alert: Alert, with_text: bool) -> Entry:
@@ -145,7 +146,12 @@ def _tweet(entry: TweetCard, with_text: bool) -> Entry:
         notes.append(ngettext("%(count)d comment", "%(count)d comments", count) % {"count": count})
     author = card.author
     return Entry(
-        author.display_name, f"@{author.username}", text, notes, Link(_("Read it"), card.url)
+        author.display_name,
+        f"@{author.username}",
+        text,
+        notes,
+        Link(_("Read it"), card.url),
+        card.language or "",
     )
 
 

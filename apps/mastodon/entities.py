@@ -79,7 +79,7 @@ class Status(StatusParts, gc=False, kw_only=True):
     muted: bool = False
     filtered: Sequence[FilterResult] = ()
     emojis: Nothing = ()
-    language: None = None
+    language: str | None = None
     edited_at: Time | None = None
 
 

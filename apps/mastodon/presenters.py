@@ -34,6 +34,7 @@ from apps.mastodon.entities import (
     Status,
     StatusEdit,
 )
+from apps.mastodon.languages import code_of
 from apps.mastodon.parts import add_parts
 from apps.mastodon.times import timestamp
 from apps.muting.rules import rules_of
@@ -286,6 +287,7 @@ class StatusBuilder:
         # Usually the loader has already marked the posts that have any of the words.
         if self.rules.has_words and (post.muted or not self.rules.always_marks):
             status.filtered = filters.results(words_in(self.viewer, post, self.rules))
+        status.language = code_of(post.language)
         if post.edited_at:
             status.edited_at = timestamp(post.edited_at)
         return status

@@ -5,6 +5,7 @@ from typing import Protocol
 from django.utils.translation import gettext as _
 
 from apps.comments.cards import CommentCard
+from apps.core.languages import active
 from apps.tweets.cards import TweetCard
 from apps.tweets.parts.images import ImageCard
 from apps.tweets.parts.video import VideoCard
@@ -26,6 +27,11 @@ def summary(post: Written) -> str:
     if post.warning:
         return _("Content warning: %(warning)s") % {"warning": post.warning}
     return post.text
+
+
+def language_of_gist(post: TweetCard | CommentCard) -> str:
+    """The reader's, where Roost words the summary or the gist. Empty if it is unknown."""
+    return active() if post.muted or post.warning or not post.text else post.language or ""
 
 
 def gist(post: Written) -> str:

@@ -22,4 +22,5 @@ class ScheduledCard(ScheduledPiece, kw_only=True):
     problem: str | None  # Why it did not go out.
     quote_id: int | None
     comment_policy: str
+    language: str | None
     continuations: list[ScheduledPiece]

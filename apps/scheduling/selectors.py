@@ -10,6 +10,7 @@ from apps.accounts.viewers import Viewer
 from apps.comments.continuing import Piece
 from apps.core.errors import NotFound
 from apps.core.paging import Page, PageRequest, cut_page
+from apps.core.post_languages import language_if_valid
 from apps.scheduling import stored
 from apps.scheduling.cards import ScheduledCard, ScheduledPiece
 from apps.scheduling.models import ScheduledPost
@@ -77,6 +78,7 @@ def _cards(viewer: Viewer, rows: Sequence[ScheduledPost]) -> list[ScheduledCard]
             problem=row.problem or None,
             quote_id=thread.quote_id,
             comment_policy=thread.comment_policy,
+            language=language_if_valid(thread.language),
             continuations=[shown(piece) for piece in thread.continuations],
         )
         for row, thread in zip(rows, threads, strict=True)

@@ -26,11 +26,13 @@ from apps.comments.continuing import NewThread, post_thread
 from apps.core.errors import DomainError, Forbidden, Invalid
 from apps.core.idempotency import claim_id
 from apps.core.limits import Limit
+from apps.core.post_languages import UNKNOWN, clean_language
 from apps.notifications.services import give_notice
 from apps.scheduling import stored
 from apps.scheduling.cards import ScheduledCard
 from apps.scheduling.models import ScheduledPost
 from apps.scheduling.selectors import get_scheduled, not_waiting
+from apps.tweets.services.compose import default_language
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +57,7 @@ def schedule(
     if not is_new:
         return scheduled_id
     _check_time(publish_at)
+    thread = _with_language(actor, thread)
     _check_and_reserve(actor, thread)
     lock_members(actor.id)  # Otherwise two at once could each take the last place.
     if ScheduledPost.objects.filter(author_id=actor.id).count() >= MAX_SCHEDULED:
@@ -84,7 +87,9 @@ def change(
     if publish_at or post.problem:
         post.publish_at = publish_at or post.publish_at
         _check_time(post.publish_at)
-    thread = edit(_release(post))
+    before = _release(post)
+    thread = edit(before)
+    thread = _with_language(actor, replace(thread, language=thread.language or before.language))
     _check_and_reserve(actor, thread)
     post.content, post.problem = stored.encode(thread), ""
     post.save()
@@ -160,6 +165,12 @@ def _check_time(publish_at: datetime) -> None:
             MAX_YEARS_AHEAD,
         )
         raise Invalid("publish_at", message % {"count": MAX_YEARS_AHEAD})
+
+
+def _with_language(actor: Viewer, thread: NewThread) -> NewThread:
+    """Settled now, since the author's settings may be others by the time that it goes out."""
+    tag = clean_language(thread.language or default_language(actor))
+    return replace(thread, language=tag or UNKNOWN)
 
 
 def _check_and_reserve(actor: Viewer, thread: NewThread) -> None:

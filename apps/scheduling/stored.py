@@ -19,7 +19,10 @@ def as_plain(thread: NewThread) -> dict[str, Any]:
 
     continuations = [trimmed(piece) for piece in thread.continuations]
     plain = replace(thread, tweet=trimmed(thread.tweet), continuations=continuations)
-    return dict(msgspec.to_builtins(plain))
+    fields = dict(msgspec.to_builtins(plain))
+    if thread.language is None:
+        del fields["language"]  # So that a request of an older Roost still counts as a repeat.
+    return fields
 
 
 def encode(thread: NewThread) -> str:

@@ -166,8 +166,9 @@ def _tweets(member: User) -> Iterator[roost.ExportedTweet]:
         "removed_at",
         "comment_policy",
         "locked_by_author",
+        "language",
     )
-    for id_, text, quote_id, retweet_of_id, removed_at, policy, locked in rows.iterator():
+    for id_, text, quote_id, retweet_of_id, removed_at, policy, locked, language in rows.iterator():
         yield roost.ExportedTweet(
             id=id_,
             created_at=time_of(id_),
@@ -177,6 +178,7 @@ def _tweets(member: User) -> Iterator[roost.ExportedTweet]:
             removed=removed_at is not None,
             comment_policy=CommentPolicy(policy),
             locked=locked,
+            language=language,
         )
 
 
@@ -194,6 +196,7 @@ def _comments(member: User) -> Iterator[roost.ExportedComment]:
             hidden=comment.hidden_at is not None
             and Tweet.objects.filter(id=comment.tweet_id, author=member).exists(),
             continues=comment.continues,
+            language=comment.language,
         )
 
 

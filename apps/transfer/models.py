@@ -94,6 +94,7 @@ class StagedPost(models.Model):
     missing_videos = models.PositiveSmallIntegerField(db_default=0)
     warning = models.TextField(db_default="")
     sensitive = models.BooleanField(db_default=False)
+    language = models.TextField(null=True)  # noqa: DJ001
     thread = models.BigIntegerField(null=True)
     comment_policy = models.TextField(choices=CommentPolicy, db_default="everyone")
     locked = models.BooleanField(db_default=False)

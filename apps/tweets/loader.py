@@ -142,6 +142,7 @@ def _card(
         text=row.text,
         html=row.html,
         edited_at=row.edited_at,
+        language=row.language,
         created_at=time_of(id_),
         like_count=row.like_count,
         retweet_count=row.retweet_count,

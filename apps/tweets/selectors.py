@@ -50,15 +50,22 @@ def get_original(*, viewer: Viewer, tweet_id: int) -> TweetCard:
 
 
 def get_poll(*, viewer: Viewer, tweet_id: int, version: int | None = None) -> PollCard:
+    return poll_with_language(viewer=viewer, tweet_id=tweet_id, version=version)[0]
+
+
+def poll_with_language(
+    *, viewer: Viewer, tweet_id: int, version: int | None = None
+) -> tuple[PollCard, str | None]:
     """The poll that shows in this tweet: its own, or else that of the tweet which it quotes.
 
     A caller that shows it under a question which it has already gives that question's `version`.
     """
     tweet = get_original(viewer=viewer, tweet_id=tweet_id)
-    if poll := tweet.poll or (tweet.quote and tweet.quote.poll):
+    asking = tweet if tweet.poll else tweet.quote
+    if asking and (poll := asking.poll):
         if version not in (None, poll.version):
             raise QuestionEdited
-        return poll
+        return poll, asking.language
     raise NotFound(_("This tweet has no poll."))
 
 

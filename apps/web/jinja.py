@@ -26,7 +26,7 @@ from apps.messaging.errors import explain
 from apps.messaging.limits import MAX_GROUP_SIZE, MAX_MESSAGE_LENGTH
 from apps.messaging.wording import event_of, gist_of, message_path, title_of
 from apps.notifications.wording import sentence
-from apps.posts.wording import gist, summary
+from apps.posts.wording import gist, language_of_gist, summary
 from apps.sign_on.issuer import sign_on
 from apps.tweets.models import MAX_IMAGES, CommentPolicy
 from apps.web import filters, message_filters, news, part_html, poll_html
@@ -125,6 +125,7 @@ def environment(**options: Any) -> Environment:
         static=static,
         summary=summary,
         gist=gist,
+        gist_language=language_of_gist,
         unread_label=message_filters.unread_label,
         version=news.version,
         when=filters.when,

@@ -24,7 +24,7 @@ def parts_html(card: PartCards) -> Markup:
     html = _player(card.video) if card.video else ""
     shown = partial(_marked, card) if card.marked else escape
     if card.images:
-        html += _gallery(card.images)
+        html += _gallery(card.images, card.language or "")
     if card.marked:
         html += _matching_descriptions(card, card.marked)
     if card.card:
@@ -32,7 +32,7 @@ def parts_html(card: PartCards) -> Markup:
     if card.sensitive and (card.video or card.images or (card.card and card.card.image_url)):
         html = f'<details class="cover">{_cover()}<div>{html}</div></details>'
     if card.poll:
-        html = poll_html(card.poll, shown) + html
+        html = poll_html(card.poll, card.language, shown) + html
     return Markup(html)
 
 
@@ -68,12 +68,12 @@ def _player(video: VideoCard) -> str:
     )
 
 
-def _gallery(images: list[ImageCard]) -> str:
+def _gallery(images: list[ImageCard], language: str) -> str:
     # Half of a row is filled by cutting an image's sides, so it takes more than half the width.
     sizes = "80vw, 500px" if len(images) == 1 else "50vw, 350px"
     links = ""
     for image in images:
-        alt = f'alt="{escape(image.alt)}"' if image.alt else _undescribed_image()
+        alt = f'alt="{escape(image.alt)}" lang="{language}"' if image.alt else _undescribed_image()
         srcset = image.srcset and f' srcset="{image.srcset}" sizes="(max-width: 40rem) {sizes}"'
         crop, hint = (f' class="crop-{image.crop}"', _crop_hint()) if image.crop else ("", "")
         links += (
@@ -88,7 +88,8 @@ def _link_card(link: LinkPreview, shown: Callable[[str], str] = escape) -> str:
     image = f'<img src="{link.image_url}" alt="" loading="lazy">' if link.image_url else ""
     return (
         f'<a class="link-card{wide}" href="{escape(link.url)}" rel="nofollow noopener ugc">{image}'
-        f'<span><bdi dir="ltr">{escape(link.host)}</bdi> <b dir="auto">{shown(link.title)}</b> '
+        f'<span lang=""><bdi dir="ltr">{escape(link.host)}</bdi> '
+        f'<b dir="auto">{shown(link.title)}</b> '
         f'<span dir="auto">{shown(link.description)}</span></span></a>'
     )
 

@@ -13,21 +13,21 @@ from apps.tweets.parts.poll import PollCard
 from apps.web.filters import icon
 
 
-def poll_html(poll: PollCard, shown: Callable[[str], str] = escape) -> str:
+def poll_html(poll: PollCard, language: str | None, shown: Callable[[str], str] = escape) -> str:
     """Its author gets both the counts and the means to vote. `shown` gives an option's HTML."""
     id_, choices, voter_count = str(poll.id), poll.choices, poll.voter_count
     can_vote = not (poll.ended or choices)
     field = f'<input type="{"checkbox" if poll.multiple else "radio"}" form="act" name="poll-{id_}"'
     query = f"?version={poll.version}" if poll.version else ""
-    rows = []
+    rows, bdi = [], f'<bdi lang="{language or ""}">'
     for index, option in enumerate(poll.options):
-        text = shown(option.text)
+        text = f"{bdi}{shown(option.text)}</bdi>"
         mark = _own_vote() if index in choices else ""
         result = "" if option.vote_count is None else _result(option.vote_count, voter_count)
         if can_vote:
-            rows.append(f'<label>{field} value="{index}"><bdi>{text}</bdi>{result}</label>')
+            rows.append(f'<label>{field} value="{index}">{text}{result}</label>')
         else:
-            rows.append(f"<div><bdi>{text}</bdi>{mark}{result}</div>")
+            rows.append(f"<div>{text}{mark}{result}</div>")
     button = ""
     if can_vote:
         action = url_template("vote") % id_ + query

@@ -106,7 +106,7 @@ class QuoteSerializer(serializers.ModelSerializer[Tweet]):
         model = Tweet
         fields = [
             *("id", "url", "author", "text", "html", "created_at", "images", "video"),
-            *("warning", "sensitive", "card", "poll", "edited_at"),
+            *("warning", "sensitive", "card", "poll", "edited_at", "language"),
             *("like_count", "retweet_count", "comment_count", "liked", "retweeted", "bookmarked"),
             *("continuation_count", "has_answer", "followed_tags", "muted", "marked"),
             *("quote", "quote_hidden", "retweet_of"),

@@ -53,6 +53,7 @@ function update(post, fresh) {
   if (post.dataset.post) {
     // An excerpt cannot be unfolded, so a warning stands for the text. A link can hold no others.
     const text = fresh.querySelector(".fold > summary > span, .text");
+    post.lang = text.closest("[lang]")?.lang ?? document.documentElement.lang;
     post.replaceChildren(...(post.closest("a") ? [text.textContent] : text.childNodes));
   } else {
     if (post.querySelector(":scope > .gone")) post.replaceChildren(...(blanked.get(post) ?? fresh.cloneNode(true).children));

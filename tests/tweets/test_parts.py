@@ -78,7 +78,9 @@ def sample(part, actor):
 
 
 def test_cards_have_a_field_for_each_part():
-    assert set(PartCards.__struct_fields__) - {"marked"} == {part.name for part in PARTS}
+    assert set(PartCards.__struct_fields__) - {"marked", "language"} == {
+        part.name for part in PARTS
+    }
 
 
 def test_a_part_is_loaded_with_its_post_exported_and_erased(ana, ben, kind, part):

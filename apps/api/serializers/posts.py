@@ -53,7 +53,13 @@ class NewPostSerializer(BodySerializer):
     video_id = IdField(allow_null=True, default=None)
 
 
+def _language_field() -> TextField:
+    hint = "A BCP 47 tag, such as `pt-BR`. By default, the language that you post in."
+    return TextField(allow_null=True, default=None, help_text=hint)
+
+
 class NewTweetSerializer(NewPostSerializer):
+    language = _language_field()
     quote_id = IdField(allow_null=True, default=None)
     comment_policy = ChoiceField(CommentPolicy, default=CommentPolicy.EVERYONE)
     continuations = ListField(
@@ -65,6 +71,7 @@ class NewTweetSerializer(NewPostSerializer):
 
 
 class NewCommentSerializer(NewPostSerializer):
+    language = _language_field()
     parent_id = IdField(allow_null=True, default=None)
     continues = BooleanField(default=False, help_text="Add it to the thread of your own tweet.")
 
@@ -84,6 +91,7 @@ def new_thread(data: Mapping[str, Any]) -> NewThread:
         continuations=[Piece(each["text"], each) for each in data["continuations"]],
         quote_id=data["quote_id"],
         comment_policy=data["comment_policy"],
+        language=data["language"],
     )
 
 
@@ -91,6 +99,7 @@ class PostChangesSerializer(BodySerializer):
     text = TextField(required=False)
     warning = TextField(required=False)
     sensitive = BooleanField(required=False)
+    language = TextField(required=False, help_text="A BCP 47 tag, or empty for unknown.")
     descriptions = TextsByIdField(required=False, help_text="Alt texts, by their media's ids.")
     if_edited_at = serializers.DateTimeField(
         required=False,

@@ -56,6 +56,7 @@ class ThreadView(BaseView):
             text=data["text"],
             parent_id=data["parent_id"],
             parts=data,
+            language=data["language"],
             continues=data["continues"],
             idempotency_key=self.idempotency_key,
         )

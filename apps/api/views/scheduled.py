@@ -85,4 +85,5 @@ def _fields(thread: NewThread) -> dict[str, object]:
         "continuations": [{**each.parts, "text": each.text} for each in thread.continuations],
         "quote_id": thread.quote_id,
         "comment_policy": thread.comment_policy,
+        "language": thread.language,
     }

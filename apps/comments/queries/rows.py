@@ -15,6 +15,7 @@ class CommentRecord(AuthorRecord):
     text: str
     html: str
     edited_at: datetime | None
+    language: str | None
     like_count: int
     liked: bool
     reply_to: str | None
@@ -76,7 +77,7 @@ def comments_where(
             comment.reply_count, comment.score, comment.continues, comment.is_answer
         FROM comments_comment comment LEFT JOIN LATERAL (
             SELECT {AUTHOR_COLUMNS}, comment.text, comment.html, comment.edited_at,
-                comment.like_count,
+                comment.language, comment.like_count,
                 comment.like_count > 0 AND {_LIKED} AS liked,
                 CASE WHEN comment.parent_id IS NOT NULL THEN {_REPLY_TO} END AS reply_to,
                 comment.reply_to_id, {parts.column("comment")} AS parts,

@@ -8,6 +8,7 @@ from apps.api.fields import TextField
 from apps.core.errors import Invalid
 from apps.mastodon.entities import Status
 from apps.mastodon.fields import FlagField, IdListField
+from apps.mastodon.languages import tag_meant
 from apps.mastodon.params import Params
 from apps.mastodon.polls import Poll
 from apps.mastodon.serializers.base import ParamsSerializer
@@ -23,11 +24,11 @@ class StatusChangesSerializer(ParamsSerializer):
     spoiler_text = TextField(default="")
     sensitive = FlagField(default=False)
     media_ids = IdListField()
+    language = TextField(default="")
 
     refuses_unknown = True
-    # `read_changes` looks at all but the first two.
+    # `read_changes` looks at all but the first.
     ignored = (
-        "language",
         "quote_approval_policy",
         "media_attributes",
         "poll",
@@ -60,6 +61,7 @@ def read_changes(data: dict[str, Any], params: Params, post: PartCards, status: 
         text=data["status"],
         warning=data["spoiler_text"],
         sensitive=None if is_echo else data["sensitive"],
+        language=tag_meant(data["language"], shown=post.language) or None,
         descriptions=_descriptions(params),
     )
 

@@ -8,9 +8,11 @@ from rest_framework.exceptions import ValidationError
 
 from apps.api.fields import ChoiceField, DigitsField, MomentField, TextField, UploadField
 from apps.mastodon.fields import IdListField
+from apps.mastodon.languages import tag_meant
 from apps.mastodon.parts import PartsSerializer
 from apps.mastodon.serializers.base import ParamsSerializer
 from apps.moderation.models import Category
+from apps.tweets.services.compose import default_language
 
 # Apps send the centre, such as "0.00,-0.00", when nobody chose a point.
 NO_FOCUS: Final = re.compile(r"[-0., ]*")
@@ -30,6 +32,7 @@ class NewStatusSerializer(PartsSerializer):
 
     status = TextField(source="text", default="")
     visibility = TextField(default="")
+    language = TextField(default="")
     in_reply_to_id = DigitsField(default=None)
     quoted_status_id = DigitsField(source="quote_id", default=None)
     scheduled_at = MomentField(source="publish_at", assume_utc=True, default=None)
@@ -37,8 +40,10 @@ class NewStatusSerializer(PartsSerializer):
     quote_approval_policy = TextField(required=False)
 
     refuses_unknown = True
-    # Every app sends a language, and Mastodon too reads the attributes only in an edit.
-    ignored = ("language", "media_attributes")
+    ignored = ("media_attributes",)  # Mastodon too reads them only in an edit.
+
+    def validate_language(self, value: str) -> str:
+        return tag_meant(value, shown=default_language(self.context["viewer"]))
 
     def validate_content_type(self, value: str) -> str:
         if value not in ("", "text/plain"):

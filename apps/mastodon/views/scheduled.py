@@ -10,6 +10,7 @@ from apps.api.exceptions import Gone
 from apps.comments.continuing import NewThread, Piece
 from apps.core.errors import NotFound
 from apps.mastodon import presenters
+from apps.mastodon.languages import code_of
 from apps.mastodon.parts import attachment, video_attachment
 from apps.mastodon.serializers.statuses import RescheduleSerializer
 from apps.mastodon.times import timestamp
@@ -25,7 +26,11 @@ def schedule_status(actor: Viewer, data: dict[str, Any], key: str | None) -> dic
     check_visibility(actor, data["visibility"])
     scheduled_id = services.schedule(
         actor=actor,
-        thread=NewThread(tweet=Piece(data["text"], data), quote_id=data["quote_id"]),
+        thread=NewThread(
+            tweet=Piece(data["text"], data),
+            quote_id=data["quote_id"],
+            language=data["language"] or None,
+        ),
         publish_at=data["publish_at"],
         idempotency_key=key,
     )
@@ -79,7 +84,7 @@ def _entity(viewer: Viewer, card: ScheduledCard) -> dict[str, Any]:
             "visibility": presenters.visibility(viewer.protected),
             "quoted_status_id": str(card.quote_id) if card.quote_id else None,
             "in_reply_to_id": None,
-            "language": None,
+            "language": code_of(card.language),
             "scheduled_at": None,
             "idempotency": None,
             "application_id": 0,

@@ -53,6 +53,7 @@ class StatusesView(StatusOrMessageView):
             text=data["text"],
             quote_id=data["quote_id"],
             parts=data,
+            language=data["language"],
             idempotency_key=self.idempotency_key,
         )
 
@@ -68,6 +69,7 @@ class StatusesView(StatusOrMessageView):
             tweet_id=tweet.id,
             text=data["text"],
             parts=data,
+            language=data["language"],
             parent_id=answered.id if isinstance(answered, CommentCard) else None,
             continues=None,
             idempotency_key=self.idempotency_key,

@@ -39,6 +39,7 @@ class Post(Struct):
     missing_videos: int = 0
     warning: str = ""
     sensitive: bool = False
+    language: str | None = None
     comment_policy: str = CommentPolicy.EVERYONE.value
     locked: bool = False
     protected: bool = False  # Only followers could see it, or only a private site's members.

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from apps.accounts.profile_fields import MAX_FIELDS, GivenField
 from apps.core.errors import Invalid
+from apps.core.post_languages import language_if_valid
 from apps.transfer.archives.posts import Entry, Post, SourceId, Video
 from apps.transfer.archives.zips import Zip
 from apps.transfer.models import Origin
@@ -46,6 +47,7 @@ class ExportedTweet(Struct):
     removed: bool = False
     comment_policy: CommentPolicy = CommentPolicy.EVERYONE
     locked: bool = False
+    language: str | None = None
 
 
 class ExportedComment(Struct):
@@ -57,6 +59,7 @@ class ExportedComment(Struct):
     removed: bool = False
     hidden: bool = False
     continues: bool = False
+    language: str | None = None
 
 
 class _Profile(Struct):
@@ -116,6 +119,7 @@ class RoostArchive:
                 comment.id,
                 comment.created_at,
                 comment.text,
+                language=language_if_valid(comment.language),
                 answers=comment.answers_id,
                 thread=None if comment.continues else comment.tweet_id,
                 protected=self.protected,
@@ -135,6 +139,7 @@ class RoostArchive:
             text,
             comment_policy=tweet.comment_policy.value,
             locked=tweet.locked,
+            language=language_if_valid(tweet.language),
             protected=self.protected,
         )
 

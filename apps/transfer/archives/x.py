@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
 from apps.core.errors import Invalid
+from apps.core.post_languages import language_if_valid
 from apps.transfer.archives.posts import Entry, Note, Post, SourceId, Video
 from apps.transfer.archives.x_audience import Audience, files_about_audience
 from apps.transfer.archives.zips import Zip
@@ -91,6 +92,7 @@ class _Tweet(Struct):
     in_reply_to_status_id_str: SourceId | None = None
     edit_info: _EditInfo | None = None
     possibly_sensitive: bool | None = None
+    lang: str | None = None
 
 
 class _NoteUrl(Struct, rename="camel"):
@@ -171,6 +173,7 @@ class XArchive:
             source_id=tweet.id_str,
             created_at=created_at,
             text=_expand(_unescape(tweet.full_text), links).strip(),
+            language=language_if_valid(tweet.lang),
             answers=tweet.in_reply_to_status_id_str,
             replaced_by=current_id if current_id != tweet.id_str else None,
             protected=self.audience.was_protected(created_at),

@@ -40,6 +40,7 @@ class Staged(NamedTuple):
     video: StagedVideo
     warning: str
     sensitive: bool
+    language: str | None
     comment_policy: str
     locked: bool
     protected: bool

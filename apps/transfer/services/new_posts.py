@@ -59,6 +59,7 @@ class NewPosts:
                 place=place,
                 warning=post.warning,
                 sensitive=post.sensitive,
+                language=post.language,
             )
         )
         self.places[post.source_id] = place.below(id_)
@@ -86,6 +87,7 @@ class NewPosts:
                 rules=rules,
                 warning=post.warning,
                 sensitive=post.sensitive,
+                language=post.language,
             )
         )
         if not rules.locked_by_moderator:

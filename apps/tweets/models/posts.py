@@ -29,6 +29,7 @@ class Post(models.Model):
         "mention_ids": None,
         "parts": None,
         "edited_at": None,
+        "language": None,
     }
 
     id = models.BigIntegerField(primary_key=True, db_default=NextId(), editable=False)
@@ -46,6 +47,8 @@ class Post(models.Model):
     # The names of the parts that it has (see `apps.tweets.parts`), or null if it has none.
     parts = ArrayField(models.TextField(), null=True)
     edited_at = models.DateTimeField(null=True)
+    # A BCP 47 tag, or null if it is unknown.
+    language = models.TextField(null=True)  # noqa: DJ001
 
     class Meta:
         abstract = True

@@ -43,6 +43,7 @@ class PartCards(msgspec.Struct, gc=False, kw_only=True):
     card: LinkPreview | None = None
     poll: PollCard | None = None
     video: VideoCard | None = None
+    language: str | None = None  # Of the post's text, and so of what its author wrote in parts.
     # Only in a search's results: each text of a part that has a match, and its HTML with marks.
     marked: dict[str, str] | None = None
 

@@ -19,6 +19,7 @@ class TweetRecord(AuthorRecord):
     text: str
     html: str
     edited_at: datetime | None
+    language: str | None
     like_count: int
     retweet_count: int
     comment_count: int
@@ -32,7 +33,7 @@ class TweetRecord(AuthorRecord):
 
 
 _TWEET: Final = """
-    SELECT id, author_id, retweet_of_id, quote_id, text, html, edited_at, parts,
+    SELECT id, author_id, retweet_of_id, quote_id, text, html, edited_at, language, parts,
         like_count, retweet_count, comment_count, continuation_count, answer_count,
         deleted_at, removed_at
     FROM tweets_tweet
@@ -73,7 +74,7 @@ def feed_query(source: str, *, without_muted: bool) -> Query[TweetRecord]:
         )
         SELECT card.*, tweet.position FROM wanted tweet LEFT JOIN LATERAL (
             SELECT {AUTHOR_COLUMNS}, tweet.id, tweet.retweet_of_id, tweet.quote_id,
-                tweet.text, tweet.html, tweet.edited_at,
+                tweet.text, tweet.html, tweet.edited_at, tweet.language,
                 tweet.like_count, tweet.retweet_count, tweet.comment_count,
                 tweet.continuation_count, tweet.answer_count,
                 tweet.like_count > 0 AND {_reacted("like")} AS liked,

@@ -38,6 +38,7 @@ class OldPost(Struct):
     members: dict[str, int]  # Whom its @names mean.
     warning: str
     sensitive: bool
+    language: str | None
 
     @property
     def parts(self) -> list[str] | None:
@@ -100,6 +101,7 @@ def add_old_posts(
             "author_id": author_id,
             **text_fields(post.parsed, post.members),
             "parts": post.parts,
+            "language": post.language,
             **columns,
         }
         for post, columns in posts

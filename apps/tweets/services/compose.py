@@ -10,6 +10,7 @@ from apps.accounts.viewers import Viewer, allow_write
 from apps.core.errors import Invalid
 from apps.core.idempotency import claim_id
 from apps.core.inputs import one_of
+from apps.core.post_languages import clean_language
 from apps.core.text import ParsedText, parse
 from apps.core.validation import Content, validate_content
 from apps.tweets.limits import POSTS
@@ -42,6 +43,7 @@ def compose(
     kind: Literal["tweet", "comment"],
     text: str,
     parts: Inputs,
+    language: str | None,
     options: tuple[object, ...],
     idempotency_key: str | None,
 ) -> NewPost | Repeat:
@@ -59,7 +61,7 @@ def compose(
     parsed = parse(text, limit=actor.site.tweet_length, allow_empty=allow_empty)
 
     fingerprints = [item for part, input_ in given.items() for item in part.fingerprint(input_)]
-    request = (kind, parsed.text, *options, *fingerprints)
+    request = (kind, parsed.text, *options, *fingerprints, *([language] if language else ()))
     post_id, is_new = claim_id(user_id=actor.id, key=idempotency_key, request=request)
     if not is_new:
         return Repeat(post_id)
@@ -74,9 +76,15 @@ def compose(
     fields = text_fields(parsed, member_ids(parsed.mentions)) | {
         "id": post_id,
         "author_id": actor.id,
+        "language": clean_language(language or default_language(actor)),
         "parts": [part.name for part in values] or None,
     }
     return NewPost(id=post_id, parsed=parsed, fields=fields, parts=values)
+
+
+def default_language(author: Viewer) -> str:
+    """That of a post whose request names none."""
+    return author.posting_language or author.language
 
 
 def text_fields(parsed: ParsedText, members: dict[str, int]) -> dict[str, Any]:

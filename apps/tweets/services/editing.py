@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 from apps.accounts.selectors import member_ids
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Conflict, Forbidden, Invalid
+from apps.core.post_languages import clean_language
 from apps.core.text import ParsedText, find_spans, mentioned_in, parse
 from apps.core.validation import Content, validate_content
 from apps.tweets import history, parts
@@ -35,6 +36,7 @@ class Changes(Struct, kw_only=True):
     text: str | None = None
     warning: str | None = None
     sensitive: bool | None = None
+    language: str | None = None  # Empty for unknown.
     descriptions: Mapping[str, str] = {}  # By the media's ids.
     # The `edited_at` of the version that was edited. If the post has another, the edit is refused.
     if_edited_at: datetime | UnsetType | None = UNSET
@@ -56,7 +58,14 @@ class EditedElsewhere(Conflict):
 def apply_edit(
     *, actor: Viewer, kind: Literal["tweet", "comment"], post: Post, changes: Changes
 ) -> Edit | None:
-    """Check and store the changes to the actor's locked post. None if it is that way already."""
+    """Check and store the changes to the actor's locked post. None if it says that already.
+
+    A corrected language makes no new version, since the post says what it said.
+    """
+    if changes.language is not None:
+        language = clean_language(changes.language)
+        if language != post.language:
+            post_state.change(post, language=language)
     values = parts.values_of([post]).get(post.id, {})
     old = _current_version(post, values)
     earlier = history.earlier_versions(post.id, post.edited_at)

@@ -23,6 +23,7 @@ def post_tweet(
     text: str,
     quote_id: int | None = None,
     parts: Inputs | None = None,
+    language: str | None = None,
     comment_policy: str = CommentPolicy.EVERYONE,
     idempotency_key: str | None = None,
     sent_with: tuple[object, ...] = (),
@@ -36,6 +37,7 @@ def post_tweet(
         kind="tweet",
         text=text,
         parts=parts or {},
+        language=language,
         options=(quote_id, comment_policy, *sent_with),
         idempotency_key=idempotency_key,
     )

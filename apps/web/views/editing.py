@@ -13,12 +13,14 @@ from apps.comments.cards import CommentCard
 from apps.comments.selectors import get_comment
 from apps.comments.services import edit_comment
 from apps.core.errors import Conflict, DomainError, Forbidden, Invalid, NotFound
+from apps.core.post_languages import language_choices
 from apps.core.view_policy import view_policy
 from apps.posts.selectors import PostCard, versions_of
 from apps.tweets.history import earlier_versions, length_limit
 from apps.tweets.parts import descriptions_of
 from apps.tweets.selectors import get_original
 from apps.tweets.services import edit_tweet
+from apps.tweets.services.compose import default_language
 from apps.tweets.services.editing import Changes, EditedElsewhere
 from apps.web.context import is_htmx, viewer_of
 from apps.web.decorators import require_safe_or_post, sign_in_required
@@ -39,6 +41,7 @@ def edit(request: HttpRequest, **ids: int) -> HttpResponse:
             text=post.text,
             warning=post.warning,
             sensitive=post.sensitive,
+            language=post.language,
             descriptions=descriptions_of(post),
             if_edited_at=post.edited_at,
         )
@@ -56,7 +59,8 @@ def edit(request: HttpRequest, **ids: int) -> HttpResponse:
     except DomainError as error:
         return render_refusal(request, _FORM, error, **_context(request, post, changes))
     # A form that is sent twice finds its own changes there.
-    saved = _post(request, **ids).edited_at != changes.if_edited_at
+    now = _post(request, **ids)
+    saved = now.edited_at != changes.if_edited_at or now.language != post.language
     message = _("Your changes were saved.") if saved else _("You changed nothing.")
     return refresh_with_message(request, message, post.url)
 
@@ -100,6 +104,7 @@ def _read_form(form: QueryDict) -> Changes:
         text=form.get("text"),
         warning=form.get("warning"),
         sensitive="sensitive" in form,
+        language=form.get("language"),
         descriptions={name.removeprefix("alt-"): form.get(name, "") for name in alts},
         if_edited_at=seen,
     )
@@ -108,7 +113,8 @@ def _read_form(form: QueryDict) -> Changes:
 def _context(request: HttpRequest, post: PostCard, changes: Changes) -> dict[str, object]:
     earlier = earlier_versions(post.id, post.edited_at)
     limit = length_limit(viewer_of(request).site.tweet_length, post.text, earlier)
-    return {"post": post, "changes": changes, "limit": limit}
+    languages = language_choices(post.language, default_language(viewer_of(request)))
+    return {"post": post, "changes": changes, "limit": limit, "languages": languages}
 
 
 urlpatterns = [

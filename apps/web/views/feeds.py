@@ -1,7 +1,7 @@
 """Atom feeds. Whoever asks, they hold what a visitor who is signed out would see."""
 
 import re
-from typing import Final
+from typing import Any, Final
 from urllib.parse import quote, urljoin, urlsplit
 
 from django.conf import settings
@@ -65,12 +65,18 @@ def tag(request: HttpRequest, name: str) -> HttpResponse:
     )
 
 
+class _Feed(Atom1Feed):
+    def item_attributes(self, item: dict[str, Any]) -> dict[str, str]:
+        """An empty language says that it is unknown, rather than the feed's."""
+        return {"xml:lang": item["language"] or ""}
+
+
 def _visitor(request: HttpRequest) -> Viewer:
     return anonymous(origin=origin_of(request))
 
 
 def _feed(title: str, link: str, tweets: list[TweetCard], subtitle: str = "") -> HttpResponse:
-    feed = Atom1Feed(
+    feed = _Feed(
         f"{title} · {site_name()}",
         link,
         description=None,
@@ -89,6 +95,7 @@ def _feed(title: str, link: str, tweets: list[TweetCard], subtitle: str = "") ->
             # Not the link, which changes with the author's username.
             unique_id=f"tag:{urlsplit(link).hostname},2006:tweet/{card.id}",
             author_name=f"{card.author.display_name} ({author})",
+            language=card.language,
             pubdate=card.created_at,
             updateddate=card.edited_at or card.created_at,
         )

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from apps.core.errors import Conflict, Invalid
 from apps.core.inputs import parse_number
-from apps.tweets.selectors import get_poll
+from apps.tweets.selectors import poll_with_language
 from apps.tweets.services.polls import vote
 from apps.web.context import is_htmx, next_url, viewer_of
 from apps.web.decorators import sign_in_required
@@ -51,8 +51,10 @@ def _vote(request: HttpRequest, tweet_id: int) -> HttpResponse:
 
 
 def _poll(request: HttpRequest, tweet_id: int) -> HttpResponse:
-    poll = get_poll(viewer=viewer_of(request), tweet_id=tweet_id, version=_version(request))
-    return HttpResponse(poll_html(poll))
+    poll, language = poll_with_language(
+        viewer=viewer_of(request), tweet_id=tweet_id, version=_version(request)
+    )
+    return HttpResponse(poll_html(poll, language))
 
 
 def _version(request: HttpRequest) -> int:

@@ -58,7 +58,7 @@ WITH RECURSIVE wanted AS (
     ORDER BY entry_id DESC, id, by_tag LIMIT $count
   ) candidate (position, id)
   LEFT JOIN LATERAL (
-    SELECT id, author_id, retweet_of_id, quote_id, text, html, edited_at, parts,
+    SELECT id, author_id, retweet_of_id, quote_id, text, html, edited_at, language, parts,
     like_count, retweet_count, comment_count, continuation_count, answer_count,
     deleted_at, removed_at
     FROM tweets_tweet
@@ -66,7 +66,7 @@ WITH RECURSIVE wanted AS (
   UNION ALL
   SELECT NULL, wanted.retweet_of_id IS NOT NULL, tweet.*
   FROM wanted, LATERAL (
-    SELECT id, author_id, retweet_of_id, quote_id, text, html, edited_at, parts,
+    SELECT id, author_id, retweet_of_id, quote_id, text, html, edited_at, language, parts,
     like_count, retweet_count, comment_count, continuation_count, answer_count,
     deleted_at, removed_at
     FROM tweets_tweet
@@ -81,7 +81,7 @@ SELECT card.*, tweet.position FROM wanted tweet LEFT JOIN LATERAL (
   author.protected AS author_protected, author.is_bot AS author_bot,
   author.left_at IS NOT NULL AS author_former
   , tweet.id, tweet.retweet_of_id, tweet.quote_id,
-  tweet.text, tweet.html, tweet.edited_at,
+  tweet.text, tweet.html, tweet.edited_at, tweet.language,
   tweet.like_count, tweet.retweet_count, tweet.comment_count,
   tweet.continuation_count, tweet.answer_count,
   tweet.like_count > 0 AND tweet.id <= (SELECT COALESCE(max(tweet_id), 0) FROM tweets_like WHERE user_id = $viewer) AND EXISTS (SELECT FROM tweets_like WHERE user_id = $viewer AND tweet_id = tweet.id OFFSET 0) AS liked,
