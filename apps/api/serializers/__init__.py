@@ -6,9 +6,11 @@ of `apps.api.pagination`.
 """
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from django.http import QueryDict
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.exceptions import ParseError, ValidationError
@@ -20,9 +22,23 @@ def validated(
     serializer_class: type[serializers.Serializer[Any]], data: Any, **context: Any
 ) -> dict[str, Any]:
     """The serializer's `validated_data`. Invalid data raises `ValidationError`."""
+    if not context:
+        return dict(_reusable(serializer_class, get_language()).run_validation(data))
     serializer = serializer_class(data=data, context=context)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
+
+
+@cache
+def _reusable(
+    serializer_class: type[serializers.Serializer[Any]], language: str
+) -> serializers.Serializer[Any]:
+    """One instance validates every request's data, as one validates all of a list's items in DRF.
+
+    Each new instance copies its fields, which takes four times as long as validating. There
+    is one for each language, because a field keeps some of its messages once it has worded them.
+    """
+    return serializer_class()
 
 
 class BodySerializer(serializers.Serializer[Any]):
