@@ -24,6 +24,7 @@ from apps.link_cards.scheduling import THREAD_NAME
 from apps.ops.queries.id_clock import adjustable_id_clock
 from apps.outbox.celery import app
 from apps.outbox.models import Job
+from apps.outbox.services.messages import burst_ends
 
 # What migrations fill, and tests leave as they found it.
 KEPT_TABLES = {"django_content_type", "auth_permission", "auth_group", "auth_group_permissions"}
@@ -61,6 +62,7 @@ def empty_the_site():
     delete_all_rows()
     Site.objects.create()
     forget_redis_failures()
+    burst_ends.clear()
     redis.client(settings.REDIS_URL).flushdb()
 
 

@@ -3,7 +3,7 @@ from apps.outbox import services as outbox
 from apps.timelines import services
 
 
-@outbox.task("timelines.fan_out")
+@outbox.delivery_task("timelines.fan_out")
 def fan_out(tweet_id: int, sender_id: int, after: int) -> None:
     services.fan_out(tweet_id=tweet_id, sender_id=sender_id, after=after)
 

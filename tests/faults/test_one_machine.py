@@ -76,7 +76,8 @@ def test_a_worker_is_killed_in_mid_fan_out(site, community, redis):
         wait()
         with community.database() as database:
             [(tweet_id,)] = database.execute(
-                "SELECT delivers FROM core_job WHERE attempts > 0 AND delivers IS NOT NULL"
+                "SELECT min(delivers) FROM core_job WHERE attempts > 0 AND arguments @> %s",
+                [f'{{"sender_id": {author_id}}}'],
             )
         assert [times_in_list(community, redis, name, tweet_id) for name in (early, late)] == [
             1,

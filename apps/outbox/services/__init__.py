@@ -1,5 +1,13 @@
 from apps.outbox.services.queues import FAST, QUEUES, SLOW, VIDEO
-from apps.outbox.services.running import GiveUp, RetryLater, long_task, periodic, run_next_job, task
+from apps.outbox.services.running import (
+    GiveUp,
+    RetryLater,
+    delivery_task,
+    long_task,
+    periodic,
+    run_next_job,
+    task,
+)
 from apps.outbox.services.sending import enqueue, forget_parked, resend_overdue, retry_parked
 
 __all__ = [
@@ -9,6 +17,7 @@ __all__ = [
     "VIDEO",
     "GiveUp",
     "RetryLater",
+    "delivery_task",
     "enqueue",
     "forget_parked",
     "long_task",

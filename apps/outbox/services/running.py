@@ -3,7 +3,8 @@
 import logging
 import socket
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from errno import EHOSTUNREACH, ENETUNREACH
 from functools import partial
@@ -14,9 +15,11 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from apps.core.db.postgres import drop_dead_connection
+from apps.core.db.sql import int_array
 from apps.outbox import queries
 from apps.outbox.celery import app
 from apps.outbox.models import Job
+from apps.outbox.services.messages import announce_burst, burst_name
 from apps.outbox.services.queues import FAST, QUEUE_OF_TASK, Queue
 
 logger = logging.getLogger(__name__)
@@ -29,6 +32,8 @@ MAX_WAIT_FOR_CONNECTION_SECONDS: Final = 15
 MAX_DEFERRALS: Final = 110
 FIRST_DEFERRAL_SECONDS: Final = 10
 MAX_DEFERRAL_SECONDS: Final = 3600
+# So many of the largest deliveries take about 2 s, well within their lease.
+MAX_JOBS_A_BURST: Final = 100
 
 _LOST_CONNECTIONS: Final = (ConnectionError, TimeoutError, socket.gaierror, InterfaceError)
 # PostgreSQL's classes for a lost connection, a conflict, a lack of resources and a shutdown.
@@ -59,6 +64,23 @@ def task(name: str, *, queue: Queue = FAST) -> Callable[[Function], Function]:
             _run_with_live_connection(lambda: _run(job_id, function, queue))
 
         return function
+
+    return declare
+
+
+def delivery_task(name: str) -> Callable[[Function], Function]:
+    """Declare a `task` for jobs that deliver a tweet, which may come in bursts.
+
+    A burst's jobs are leased together and removed together. They run in no transaction, which would
+    hold each one's locks until the last is done. So after a crash a child job may exist twice.
+    """
+
+    def declare(function: Function) -> Function:
+        @app.task(name=burst_name(name), shared=False)
+        def run_burst() -> None:
+            _run_with_live_connection(lambda: _run_burst(name, function))
+
+        return task(name)(function)
 
     return declare
 
@@ -133,7 +155,7 @@ def _run(
     if job.failures > MAX_FAILURES:
         Job.objects.filter(id=job_id).update(parked_at=Now(), failures=MAX_FAILURES)
         return
-    try:
+    with _retrying(job):
         if is_long:
             renew = partial(_postpone, job_id, queue.lease_seconds, error="")
             function(**job.arguments, renew_lease=renew)
@@ -144,22 +166,42 @@ def _run(
             # If the lease ran out and another worker finished first, only its work counts.
             if not queries.FINISH_JOB.values(id=job_id):
                 transaction.set_rollback(True)
+
+
+def _run_burst(name: str, function: Callable[..., None]) -> None:
+    jobs = queries.LEASE_BURST.rows(task=name, count=MAX_JOBS_A_BURST, lease=FAST.lease_seconds)
+    done_ids = []
+    for job in sorted(jobs, key=lambda job: job.id):
+        with _retrying(job):
+            function(**job.arguments)
+            done_ids.append(job.id)
+    if done_ids:
+        queries.FINISH_BURST.run(ids=int_array(done_ids))
+    if len(jobs) == MAX_JOBS_A_BURST:
+        announce_burst(name)  # The rest queue up behind other tasks' jobs.
+
+
+@contextmanager
+def _retrying(job: queries.LeasedJob) -> Iterator[None]:
+    """If the block raises, postpone the job or park it."""
+    try:
+        yield
     except (RetryLater, GiveUp) as error:
         if isinstance(error, GiveUp) or job.attempts >= MAX_DEFERRALS:
-            logger.error("Job %s is parked: %s", job_id, error)
-            Job.objects.filter(id=job_id).update(parked_at=Now(), error=str(error))
+            logger.error("Job %s is parked: %s", job.id, error)
+            Job.objects.filter(id=job.id).update(parked_at=Now(), error=str(error))
         else:
             wait = min(FIRST_DEFERRAL_SECONDS * 2 ** (job.attempts - 1), MAX_DEFERRAL_SECONDS)
-            logger.warning("Job %s will be tried again in %s s: %s", job_id, wait, error)
-            _postpone(job_id, wait, error=str(error), failures=F("failures") - 1)
+            logger.warning("Job %s will be tried again in %s s: %s", job.id, wait, error)
+            _postpone(job.id, wait, error=str(error), failures=F("failures") - 1)
     except Exception as error:
         if _is_transient(error):
-            logger.warning("Job %s will be tried again: %s", job_id, error)
+            logger.warning("Job %s will be tried again: %s", job.id, error)
             wait = min(2 ** min(job.attempts, 10), MAX_WAIT_FOR_CONNECTION_SECONDS)
-            _postpone(job_id, wait, error=repr(error), failures=F("failures") - 1)
+            _postpone(job.id, wait, error=repr(error), failures=F("failures") - 1)
         else:
-            logger.exception("Job %s failed", job_id)
-            _postpone(job_id, 2**job.failures, error=traceback.format_exc())
+            logger.exception("Job %s failed", job.id)
+            _postpone(job.id, 2**job.failures, error=traceback.format_exc())
 
 
 def _postpone(job_id: int, seconds: int, **changes: Any) -> None:

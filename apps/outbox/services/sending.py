@@ -1,7 +1,6 @@
-"""Writing jobs, and telling the workers about them."""
+"""Writing jobs, and sending again those that no worker has finished."""
 
 import logging
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any, Final
 
@@ -11,10 +10,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from apps.core.redis import ConnectionGuard, RedisUnavailable, breaker, client
+from apps.core.redis import breaker, client
 from apps.outbox import queries
-from apps.outbox.celery import app
 from apps.outbox.models import Job
+from apps.outbox.services.messages import announce_job, join_burst
 from apps.outbox.services.queues import QUEUE_OF_TASK, QUEUES, Queue
 
 logger = logging.getLogger(__name__)
@@ -31,8 +30,11 @@ PARKED_JOB_LIFETIME: Final = timedelta(days=30)
 def enqueue(
     task: str, /, *, key: str | None = None, delivers: int | None = None, **arguments: Any
 ) -> None:
-    """Have `task` run with `arguments` if, and only if, the current transaction commits."""
-    job_id = queries.INSERT_JOB.value(
+    """Have `task` run with `arguments` if, and only if, the current transaction commits.
+
+    `delivers` is for a `delivery_task`: the id of the tweet that the job takes to Redis.
+    """
+    job = queries.INSERT_JOB.row(
         task=task,
         queue=QUEUE_OF_TASK[task].name,
         arguments=msgspec.json.encode(arguments).decode(),
@@ -40,8 +42,10 @@ def enqueue(
         delivers=delivers,
         resend_seconds=RESEND_SECONDS,
     )
-    if job_id:
-        transaction.on_commit(lambda: _publish(job_id, task), robust=True)
+    if job and job.joins_burst:
+        transaction.on_commit(lambda: join_burst(task), robust=True)
+    elif job:
+        transaction.on_commit(lambda: announce_job(job.id, task), robust=True)
 
 
 def resend_overdue() -> None:
@@ -51,7 +55,7 @@ def resend_overdue() -> None:
         if waiting < BACKED_UP:
             for job_id, task in _take_overdue(queue).items():
                 if task in QUEUE_OF_TASK:
-                    _publish(job_id, task)
+                    announce_job(job_id, task)
                 else:
                     Job.objects.filter(id=job_id).update(parked_at=Now(), error="No such task.")
 
@@ -75,39 +79,3 @@ def forget_parked() -> None:
     count, _by_model = Job.objects.filter(parked_at__lt=Now() - PARKED_JOB_LIFETIME).delete()
     if count:
         logger.warning("Gave up on %s jobs that nobody retried", count)
-
-
-class _Publisher:
-    """Sends job ids with a short timeout, where Celery's own would outlast a request."""
-
-    def __init__(self) -> None:
-        self.guard = ConnectionGuard()
-        self.producer: Any = None
-
-    def send(self, job_id: int, task: str) -> None:
-        producer, self.producer = self.producer or self._connect(), None
-        queue = QUEUE_OF_TASK[task].name
-        # A queue in Redis is a list, which needs no declaring.
-        options: dict[str, Any] = {"declare": [], "retry": False, "ignore_result": True}
-        app.send_task(task, (job_id,), queue=queue, producer=producer, **options)
-        self.producer = producer  # After an error, the next call connects anew.
-
-    def _connect(self) -> Any:
-        options = settings.CELERY_BROKER_TRANSPORT_OPTIONS | {
-            "socket_timeout": settings.REDIS_TIMEOUT,
-            "socket_connect_timeout": settings.REDIS_TIMEOUT,
-            "max_retries": 0,
-        }
-        connection: Any = app.connection_for_write(transport_options=options)
-        # kombu tests a new channel on a second connection, which only a consumer uses again. It has
-        # no documented way to close that one, and tests/hosting/test_heroku.py needs it closed.
-        connection.default_channel.async_pool.disconnect()
-        return app.amqp.Producer(connection, auto_declare=False)
-
-
-_publisher = _Publisher()
-
-
-def _publish(job_id: int, task: str) -> None:
-    with suppress(RedisUnavailable):
-        _publisher.guard.call(settings.REDIS_URL, _publisher.send, job_id, task)
