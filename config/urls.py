@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("apps.web.urls")),
     re_path(r"^scim/v2(?:/(?P<path>.*))?$", scim.endpoint, name="scim"),
     path("oauth/", include(mastodon.patterns(mastodon.OAUTH))),
+    *mastodon.patterns(mastodon.DISCOVERY),
 ]
 
 handler400 = "apps.web.errors.bad_request"

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Final
 
+from apps.core.db.per_viewer import PerViewer
 from apps.core.db.sql import Query, Record, exists
 
 
@@ -14,14 +15,13 @@ class AnnouncementRecord(Record):
     dismissed: bool
 
 
-CURRENT: Final = Query(
-    AnnouncementRecord,
-    f"""
+_CURRENT: Final = f"""
     SELECT id, text, updated_at, ends_at,
         {exists("announcements_dismissal WHERE user_id = $viewer AND announcement_id = said.id")}
             AS dismissed
     FROM announcements_announcement said
-    WHERE ends_at IS NULL OR ends_at > now()
-    ORDER BY id DESC
-    """,
-)
+    WHERE (ends_at IS NULL OR ends_at > now())
+"""
+
+CURRENT: Final = Query(AnnouncementRecord, f"{_CURRENT} ORDER BY id DESC")
+BY_IDS: Final = PerViewer(Query(AnnouncementRecord, f"{_CURRENT} AND id = ANY ($ids::bigint[])"))

@@ -2,18 +2,23 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Final
 
+from django.db.models import Window
+from django.db.models.functions import RowNumber
 from msgspec.structs import asdict
 
+from apps.accounts.models import User
 from apps.accounts.viewers import Viewer
 from apps.core.db.sql import int_array
 from apps.core.errors import NotFound
 from apps.core.paging import FIRST_PAGE, Page, PageRequest
 from apps.follows.cards import RelationshipCard, UserCard
-from apps.follows.models import FollowRequest, Mute
+from apps.follows.models import Follow, FollowRequest, Mute
 from apps.follows.queries import relationships as queries
-from apps.follows.queries.visibility import profile_visible_to
+from apps.follows.queries.visibility import profile_visible_to, tweets_visible_to
 
 MOST_REQUESTS_COUNTED: Final = 100
+# Apps show a few faces and a number.
+MOST_FAMILIAR_FOLLOWERS: Final = 80
 
 
 def get_user(*, viewer: Viewer, user_id: int) -> UserCard:
@@ -51,6 +56,28 @@ def following(*, viewer: Viewer, user_id: int, page: PageRequest = FIRST_PAGE) -
     if not can_see_tweets(viewer=viewer, user_id=user_id):
         return Page([])
     return queries.FOLLOWING.page(viewer, page, member=user_id)
+
+
+def familiar_followers(*, viewer: Viewer, ids: Collection[int]) -> dict[int, list[UserCard]]:
+    """For each of these members, those of their latest followers whom the viewer follows."""
+    followed = Follow.objects.filter(source_id=viewer.id).values("target_id")
+    readable = User.objects.filter(tweets_visible_to(viewer.id), id__in=ids).values("id")
+    pairs = list(
+        Follow.objects.filter(target_id__in=readable, source_id__in=followed)
+        .annotate(place=Window(RowNumber(), partition_by="target_id", order_by="-id"))
+        .filter(place__lte=MOST_FAMILIAR_FOLLOWERS)
+        .order_by("place")
+        .values_list("target_id", "source_id")
+    )
+    follower_ids = {follower_id for _id, follower_id in pairs}
+    page = PageRequest(limit=len(follower_ids))
+    shown = queries.BY_IDS.page(viewer, page, ids=int_array(follower_ids)).results if pairs else []
+    cards = {card.id: card for card in shown}
+    found: dict[int, list[UserCard]] = {id_: [] for id_ in ids}
+    for id_, follower_id in pairs:
+        if follower_id in cards:
+            found[id_].append(cards[follower_id])
+    return found
 
 
 def follow_requests(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[UserCard]:

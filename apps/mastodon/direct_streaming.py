@@ -31,9 +31,7 @@ class Outgoing(NamedTuple):
 
 def direct_events(batches: Sequence[Batch]) -> list[list[Outgoing]]:
     """Each batch's, in a fixed number of statements, and in none if there are none."""
-    own = [
-        [each for each in batch.messages if each.event.kind in DIRECT_KINDS] for batch in batches
-    ]
+    own = [_direct_messages(batch) for batch in batches]
     readers = {batch.viewer.id for batch, messages in zip(batches, own, strict=True) if messages}
     if not readers:
         return [[] for _batch in batches]
@@ -63,6 +61,19 @@ def direct_events(batches: Sequence[Batch]) -> list[list[Outgoing]]:
             if (topics := message.topics & {(topic, builder.viewer.id)})
         ]
         for builder, theirs, messages in zip(builders_for(viewers, people), cards, own, strict=True)
+    ]
+
+
+def _direct_messages(batch: Batch) -> list[Message]:
+    """A first message or an answer also accepts its conversation. One event tells of both."""
+    own = [each for each in batch.messages if each.event.kind in DIRECT_KINDS]
+    with_news = {
+        each.event.conversation_id for each in own if each.event.kind == Event.Kind.MESSAGE
+    }
+    return [
+        each
+        for each in own
+        if each.event.kind != Event.Kind.CONVERSATION or each.event.subject_id not in with_news
     ]
 
 

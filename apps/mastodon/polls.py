@@ -4,7 +4,8 @@ A poll has the id of its status, and after an edit of its question also its vers
 app's vote names nothing but that id, so only the id can tell which question its voter read.
 """
 
-from typing import Final, NamedTuple
+import re
+from typing import Any, Final, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
@@ -46,11 +47,18 @@ class PollIdConverter:
         return str(value)
 
 
+class _SecondsField(DigitsField):
+    """Elk drafts a deleted poll anew with the time that was left, fraction and all."""
+
+    def to_internal_value(self, data: Any) -> int:
+        return super().to_internal_value(re.sub(r"\.[0-9]+$", "", data))
+
+
 class NewPollSerializer(ParamsSerializer):
     """Gives a `PollInput`."""
 
     options = ListField(child=TextField(), max_length=MAX_IDS)
-    expires_in = DigitsField()
+    expires_in = _SecondsField()
     multiple = FlagField(default=False)
 
     unsupported = {"hide_totals": _("Voters always see the counts.")}
@@ -72,7 +80,7 @@ class VoteSerializer(ParamsSerializer):
 
 class PollOption(Struct, gc=False):
     title: str
-    votes_count: int | None
+    votes_count: int
 
 
 class Poll(Struct, gc=False, kw_only=True):
@@ -89,9 +97,10 @@ class Poll(Struct, gc=False, kw_only=True):
 
 
 def poll(card: PollCard) -> Poll:
-    options = [PollOption(option.text, option.vote_count) for option in card.options]
+    # A hidden count is 0: at a null, Feditext fails to decode the whole timeline.
+    options = [PollOption(option.text, option.vote_count or 0) for option in card.options]
     # While the counts are hidden, so is their sum, and the number of voters stands in.
-    votes = sum([option.vote_count or 0 for option in card.options]) or card.voter_count
+    votes = sum([option.votes_count for option in options]) or card.voter_count
     return Poll(
         id=str(PollId(card.id, card.version)),
         expires_at=timestamp(card.ends_at),

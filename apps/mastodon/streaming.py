@@ -12,6 +12,7 @@ from django.utils.translation import ngettext
 from apps.accounts.oauth.scopes import covers, lacking
 from apps.core.errors import DomainError, Forbidden, Invalid
 from apps.core.inputs import one_of, parse_number
+from apps.mastodon.announcement_streaming import announcement_events
 from apps.mastodon.direct_streaming import Outgoing, direct_events
 from apps.mastodon.presenters import Card, StatusBuilder, builders_for
 from apps.notifications.cards import NotificationCard
@@ -20,6 +21,7 @@ from apps.search.selectors.tags import stored_form
 from apps.streams.limits import MAX_SUBSCRIPTIONS
 from apps.streams.models import Event
 from apps.streams.stream import (
+    ANNOUNCEMENTS,
     CONVERSATIONS,
     HOME,
     MESSAGE_NOTIFICATIONS,
@@ -108,11 +110,14 @@ def _topics(stream: Stream, name: str, subject: str) -> list[Topic]:
         if not (folded := stored_form(subject)):
             raise Invalid("tag", _("Name a hashtag."))
         return [(TAG, folded)]
-    return [
+    topics: list[Topic] = [
         (topic, stream.member_id)
         for topic in _PERSONAL[name]
         if all(covers(stream.scopes, each) for each in _TOPIC_SCOPES.get(topic, ()))
     ]
+    if name == "user" and covers(stream.scopes, "read:notifications"):
+        topics.append(ANNOUNCEMENTS)
+    return topics
 
 
 class _MastodonFormat(Format):
@@ -123,10 +128,15 @@ class _MastodonFormat(Format):
         ]
         builders = builders_for([batch.viewer for batch in batches], cards)
         encoded = []
-        for batch, builder, messages, direct in zip(
-            batches, builders, known, direct_events(batches), strict=True
+        for batch, builder, messages, direct, said in zip(
+            batches,
+            builders,
+            known,
+            direct_events(batches),
+            announcement_events(batches),
+            strict=True,
         ):
-            events = [*(_outgoing(builder, message) for message in messages), *direct]
+            events = [*(_outgoing(builder, message) for message in messages), *direct, *said]
             events.sort(key=attrgetter("position"))
             encoded.append([frame for each in events for frame in self.frames(batch.stream, each)])
         return encoded

@@ -1,8 +1,11 @@
-from datetime import datetime
+from datetime import UTC, datetime
 
-Time = datetime | str
+import msgspec
+
+Time = str
 
 
 def timestamp(moment: datetime) -> Time:
-    """msgspec omits the fraction of a whole second, and some apps cannot parse such a time."""
-    return moment if moment.microsecond else f"{moment:%Y-%m-%dT%H:%M:%S}.000Z"
+    """With three decimals, as some apps parse no other. msgspec is quicker than `format`."""
+    text: str = msgspec.to_builtins(moment.astimezone(UTC))
+    return f"{text[:23]}Z" if moment.microsecond else f"{text[:19]}.000Z"

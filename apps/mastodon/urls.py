@@ -12,6 +12,7 @@ from apps.mastodon.views import (
     conversations,
     credentials,
     directory,
+    discovery,
     filters,
     instance,
     lists,
@@ -103,6 +104,7 @@ V1: Final = {
     f"{ACCOUNT}/mute": relationships.MuteView.as_view(),
     f"{ACCOUNT}/unmute": relationships.UnmuteView.as_view(),
     "accounts/relationships": relationships.RelationshipsView.as_view(),
+    "accounts/familiar_followers": accounts.FamiliarFollowersView.as_view(),
     "accounts/lookup": accounts.LookupView.as_view(),
     "accounts/search": search.AccountSearchView.as_view(),
     "accounts/verify_credentials": credentials.VerifyView.as_view(),
@@ -169,3 +171,9 @@ V2: Final = {
 }
 
 OAUTH: Final = {"token": oauth.TokenView.as_view(), "revoke": oauth.RevokeView.as_view()}
+
+DISCOVERY: Final = {
+    ".well-known/nodeinfo": discovery.NodeInfoLinksView.as_view(),
+    "nodeinfo/2.0": discovery.NodeInfoView.as_view(),
+    ".well-known/oauth-authorization-server": discovery.AuthorizationServerView.as_view(),
+}

@@ -8,6 +8,7 @@ from apps.streams import queries
 from apps.streams.models import DIRECT_KINDS, Event
 from apps.streams.queries import EventRecord
 from apps.streams.stream import (
+    ANNOUNCEMENTS,
     BY_TAG,
     CONVERSATIONS,
     HOME,
@@ -82,7 +83,7 @@ def _tag_followers(
 
 def _tags(event: EventRecord) -> list[str]:
     is_restored = event.kind == Event.Kind.DELETE and event.is_shown
-    return [] if is_restored or _is_personal(event) else event.tags
+    return event.tags if _is_about_post(event) and not is_restored else []
 
 
 def _by_tag(
@@ -115,12 +116,12 @@ def _lists(events: Sequence[EventRecord], streams: Sequence[Stream]) -> dict[int
 
 def _senders(event: EventRecord) -> list[int]:
     """The members whose followers have the event's tweet on their home timelines."""
-    is_about_tweet = event.tweet_id is None and not _is_personal(event)
+    is_about_tweet = event.tweet_id is None and _is_about_post(event)
     return [event.member_id, *event.retweeter_ids] if is_about_tweet else []
 
 
-def _is_personal(event: EventRecord) -> bool:
-    return event.kind in DIRECT_KINDS or event.kind in (Event.Kind.NOTIFICATION, Event.Kind.READ)
+def _is_about_post(event: EventRecord) -> bool:
+    return event.kind in (Event.Kind.POST, Event.Kind.EDIT, Event.Kind.DELETE)
 
 
 def _topics(
@@ -130,7 +131,10 @@ def _topics(
         for member_id in (event.member_id, *event.participant_ids):
             yield from ((name, member_id) for name in _DIRECT_TOPICS)
         return
-    if _is_personal(event):
+    if event.kind == Event.Kind.ANNOUNCEMENT:
+        yield ANNOUNCEMENTS
+        return
+    if not _is_about_post(event):
         yield NOTIFICATIONS, event.member_id
         return
     is_deletion = event.kind == Event.Kind.DELETE

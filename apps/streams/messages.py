@@ -1,7 +1,7 @@
 """Turns proposed events into messages, by running the usual loaders for all viewers at once."""
 
 from collections import defaultdict
-from typing import Any
+from typing import Any, Final
 
 from apps.accounts.card_urls import CardUrls
 from apps.accounts.viewers import Viewer
@@ -33,6 +33,8 @@ from apps.streams.stream import (
 from apps.tweets import loader as tweet_loader
 from apps.tweets.cards import TweetCard
 from apps.tweets.muting import keeps, mark
+
+_WITHOUT_CARD: Final = (Event.Kind.READ, Event.Kind.CONVERSATION, Event.Kind.ANNOUNCEMENT)
 
 
 def load(proposals: Proposals, access: queries.AccessRecord) -> list[Batch]:
@@ -123,7 +125,7 @@ class _Rows:
             ids[queries.COMMENTS][member_id].add(event.subject_id)
             if not _is_watched(topics):
                 ids[queries.CHANGES][member_id].add(event.position)
-        elif event.kind not in (Event.Kind.READ, Event.Kind.CONVERSATION):
+        elif event.kind not in _WITHOUT_CARD:
             loader = queries.TWEETS if _is_watched(topics) else queries.UNMUTED_TWEETS
             ids[loader][member_id].add(event.subject_id)
 
@@ -150,7 +152,7 @@ class _Cards:
         }
 
     def message(self, event: EventRecord, topics: frozenset[Topic]) -> Message | None:
-        if event.kind in (Event.Kind.READ, Event.Kind.CONVERSATION):
+        if event.kind in _WITHOUT_CARD:
             return Message(event, topics, None)
         if event.kind in DIRECT_KINDS:
             return self._direct(event, topics)

@@ -23,6 +23,7 @@ class Event(models.Model):
         MESSAGE_DELETE = "message_delete"
         CONVERSATION = "conversation"  # A member's own place in it has changed.
         CONVERSATION_READ = "conversation_read"
+        ANNOUNCEMENT = "announcement"  # It is new, edited or ended. Its member is 0.
 
     # Transactions commit out of the order of `id`, so no reader could resume from that. Positions
     # are given after the commit, and have no gaps. They are the ids that clients see.

@@ -33,6 +33,7 @@ LIST: Final = "list"
 BY_TAG: Final = "by tag"
 PUBLIC: Final[Topic] = ("public", "")
 PUBLIC_MEDIA: Final[Topic] = ("public", "media")
+ANNOUNCEMENTS: Final[Topic] = ("announcements", "")
 
 
 def list_topic(owner_id: int, list_id: int) -> Topic:

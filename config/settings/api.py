@@ -45,7 +45,7 @@ SPECTACULAR_SETTINGS = {
 
 # Another site's script can do only what its own token allows. Of these, only the event stream reads
 # a cookie, and it checks the origin.
-CORS_URLS_REGEX = r"^/(api/|oauth/(token|revoke)/?$)"
+CORS_URLS_REGEX = r"^/(api/|oauth/(token|revoke)/?$|\.well-known/|nodeinfo/)"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key"]
 CORS_EXPOSE_HEADERS = ["link", "retry-after"]

@@ -235,12 +235,21 @@ def test_each_way_of_revoking_holds_at_once(flow, ana, ben, browser):
     app.get("me/", 401), app.get("v1/instance"), bens.get("me/")
 
 
-def test_only_what_was_abandoned_is_forgotten(flow, ana, browser):
+def test_only_what_was_abandoned_is_forgotten(flow, ana, browser, monkeypatch):
+    def names_left(kept):
+        monkeypatch.setattr(services, "UNAPPROVED_APPS_KEPT", kept)
+        services.forget_abandoned()
+        return set(Application.objects.values_list("name", flat=True)) - {"Perch", "Bot", "New"}
+
+    reader = services.register_app(address="test", name="Reader", redirect_uris=["app://back"])
+    own = {"client_id": reader.client_id, "client_secret": reader.client_secret}
+    services.grant_token(address="test", parameters=own | {"grant_type": "client_credentials"})
     flow.code(browser), Flow(name="Abandoned"), create_token(actor=ana, name="Bot", can_write=False)
     Application.objects.update(created=timezone.now() - timedelta(days=31))
     Grant.objects.update(expires=timezone.now())
     Flow(name="New")
     fresh_code = flow.code(browser)
-    services.forget_abandoned()
+    assert names_left(services.UNAPPROVED_APPS_KEPT) == {"Reader", "Abandoned"}
+    assert (names_left(1), names_left(0)) == ({"Reader"}, set())
     assert set(Application.objects.values_list("name", flat=True)) == {"Perch", "Bot", "New"}
     assert [grant.code for grant in Grant.objects.all()] == [digest(fresh_code)]

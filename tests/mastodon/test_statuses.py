@@ -92,7 +92,7 @@ def test_no_reply_or_boost_reaches_more_people_than_it_asked_for(as_ana, as_ben,
     as_ana.post(f"v1/accounts/{as_cai.id}/follow")
     as_cai.post(f"v1/follow_requests/{as_ana.id}/authorize")
     own, public, theirs = as_ana.say(visibility="private"), as_ben.say(), as_cai.say()
-    for thread in (public, theirs, as_ben.say(in_reply_to_id=public)):
+    for thread in (public, as_ben.say(in_reply_to_id=public)):
         for asked in ("private", None):
             body = {"status": "Secret", "in_reply_to_id": thread, "visibility": asked}
             assert "visibility" in as_ana.post("v1/statuses", body, 422)["error"]
@@ -103,6 +103,8 @@ def test_no_reply_or_boost_reaches_more_people_than_it_asked_for(as_ana, as_ben,
         (own, "private", "private"),
         (public, "public", "public"),
         (theirs, "public", "private"),
+        (theirs, "private", "private"),
+        (theirs, None, "private"),
     ]:
         reply = as_ana.say(in_reply_to_id=thread, visibility=asked)
         assert as_ana.get(f"v1/statuses/{reply}")["visibility"] == given

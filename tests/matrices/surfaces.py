@@ -251,6 +251,7 @@ SURFACES = [
     Surface("/api/v1/accounts/{user}/following", CIRCLE, '"follower"'),
     Surface("/api/v1/accounts/{follower}/followers", PERSON),
     Surface("/api/v1/accounts/{follower}/following", PERSON),
+    Surface("/api/v1/accounts/familiar_followers?id[]={follower}", PERSON),
     Surface("/api/v1/statuses/{tweet}", TWEET),
     Surface("/api/v1/statuses/{retweet}", TWEET),
     Surface("/api/v1/statuses/{quote}", TWEET, "/@wren/"),

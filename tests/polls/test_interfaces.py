@@ -47,7 +47,7 @@ def test_mastodons_api(ana, ben):
     form = b"status=Which&poll[options][]=A&poll[options][]=B&poll[expires_in]=300&poll[multiple]=1"
     status = hers.post("v1/statuses", form, content_type=FORM)
     path = f"v1/polls/{status['poll']['id']}"
-    assert [option["votes_count"] for option in App().get(path)["options"]] == [None, None]
+    assert [option["votes_count"] for option in App().get(path)["options"]] == [0, 0]
     voted = his.post(f"{path}/votes", b"choices[]=1&choices[]=0", content_type=FORM)
     assert voted == status["poll"] | {
         "options": [{"title": "A", "votes_count": 1}, {"title": "B", "votes_count": 1}],

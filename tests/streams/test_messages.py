@@ -138,7 +138,7 @@ def test_mastodons_streams_have_conversations_and_notifications(ana, ben, cai):
         return [[event.name for event in stream()] for stream in streams]
 
     message = say(ana, pair)
-    (*_, conversation), [notification], [same] = (stream() for stream in streams)
+    [conversation], [notification], [same] = (stream() for stream in streams)
     app = App(ben, SCOPES)
     assert conversation[:2] == ("conversation", app.get("v1/conversations")[0])
     assert notification[:2] == ("notification", app.get(f"v1/notifications/{message}"))
@@ -156,5 +156,5 @@ def test_mastodons_streams_have_conversations_and_notifications(ana, ben, cai):
     messaging.update_conversation(actor=ben, conversation_id=pair, muted=True)
     say(ana, pair, "Muted")
     messaging.send_message(actor=member("dan"), usernames=["ben"], text="A request")
-    assert names() == [["conversation"] * 4, [], []]
+    assert names() == [["conversation"] * 3, [], []]
     assert [stream() for stream in unasked] == [[]] * 6

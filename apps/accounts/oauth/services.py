@@ -7,7 +7,7 @@ from typing import Final
 from urllib.parse import urlsplit
 
 from django.db import transaction
-from django.db.models import Window
+from django.db.models import Exists, OuterRef, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -37,7 +37,10 @@ MAX_REDIRECT_URIS: Final = 20
 MAX_URI_LENGTH: Final = validator.MAX_PARAMETER_LENGTH
 # Long enough to copy an out-of-band code by hand.
 CODE_LIFETIME: Final = timedelta(minutes=10)
-UNAPPROVED_APP_LIFETIME: Final = timedelta(days=30)
+# Apps keep their registration for good. But anybody can register, so those that no member has
+# approved are limited in number. A recent one always stays, so that a flood spoils no sign-in.
+UNAPPROVED_APPS_KEPT: Final = 100_000
+UNAPPROVED_APP_GRACE: Final = timedelta(days=30)
 FORGET_BATCH: Final = 500
 # An app can ask for tokens of its own without end, and no member is there to revoke them.
 TOKENS_KEPT_FOR_AN_APP: Final = 1000
@@ -139,17 +142,20 @@ def disconnect(*, actor: Viewer, app_id: int) -> None:
 
 
 def forget_abandoned() -> None:
-    """Codes that were never exchanged, and apps that no member ever approved."""
+    """Codes that were never exchanged, and the surplus of apps that no member ever approved."""
     now = timezone.now()
     Grant.objects.filter(expires__lt=now).delete()
-    abandoned = Registration.objects.filter(
-        approved=False, application__created__lt=now - UNAPPROVED_APP_LIFETIME
-    ).select_for_update(of=["self"])
-    while True:
+    unapproved = Registration.objects.filter(
+        approved=False, application__created__lt=now - UNAPPROVED_APP_GRACE
+    )
+    has_token = Exists(AccessToken.objects.filter(application_id=OuterRef("pk")))
+    ranked = unapproved.order_by(has_token.desc(), "-pk").values_list("pk", flat=True)
+    surplus = list(ranked[UNAPPROVED_APPS_KEPT:])
+    for start in range(0, len(surplus), FORGET_BATCH):
         with transaction.atomic():
-            ids = list(abandoned.values_list("pk", flat=True)[:FORGET_BATCH])
-            if not ids:
-                return
+            # The lock keeps a member from approving one as it goes.
+            batch = unapproved.filter(pk__in=surplus[start : start + FORGET_BATCH])
+            ids = list(batch.select_for_update(of=["self"]).values_list("pk", flat=True))
             Application.objects.filter(id__in=ids).delete()
 
 

@@ -17,6 +17,8 @@ REQUESTS: Final = People(
     "SELECT id, source_id FROM follows_followrequest WHERE target_id = $viewer"
 )
 
+BY_IDS: Final = People("SELECT id, id FROM unnest($ids::bigint[]) id")
+
 _BLOCKS = "SELECT id, target_id FROM follows_block WHERE source_id = $viewer"
 BLOCKS: Final = People(_BLOCKS, even_hidden=True)
 BLOCKED_MEMBER: Final = People(f"{_BLOCKS} AND target_id = $member", even_hidden=True)

@@ -16,6 +16,8 @@ from apps.mastodon.serializers.base import ParamsSerializer
 
 # Skipping members means reading them.
 MAX_DIRECTORY_OFFSET: Final = 10_000
+# Each brings a list of accounts. It is a page of people, and apps mostly ask about one.
+MAX_FAMILIAR_IDS: Final = 40
 
 
 class LookupSerializer(ParamsSerializer):
@@ -24,6 +26,10 @@ class LookupSerializer(ParamsSerializer):
 
 class RelationshipsSerializer(ParamsSerializer):
     id = IdListField()
+
+
+class FamiliarFollowersSerializer(ParamsSerializer):
+    id = IdListField(max_length=MAX_FAMILIAR_IDS)
 
 
 class FollowSerializer(ParamsSerializer):

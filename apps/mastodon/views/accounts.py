@@ -8,7 +8,7 @@ from apps.accounts.viewers import Viewer
 from apps.api.permissions import PUBLIC_READ
 from apps.follows import selectors
 from apps.mastodon import presenters
-from apps.mastodon.serializers.accounts import LookupSerializer
+from apps.mastodon.serializers.accounts import FamiliarFollowersSerializer, LookupSerializer
 from apps.mastodon.views.base import MastodonView
 
 
@@ -55,6 +55,20 @@ class FollowingView(MastodonView):
     def get(self, request: Request, id: int) -> Response:
         return self.paginated_accounts(
             lambda page: selectors.following(viewer=self.viewer, user_id=id, page=page)
+        )
+
+
+class FamiliarFollowersView(MastodonView):
+    scope = "follows"
+
+    def get(self, request: Request) -> Response:
+        ids = self.validated(FamiliarFollowersSerializer)["id"]
+        found = selectors.familiar_followers(viewer=self.viewer, ids=ids)
+        return Response(
+            [
+                {"id": str(id_), "accounts": presenters.accounts(self.viewer, cards)}
+                for id_, cards in found.items()
+            ]
         )
 
 

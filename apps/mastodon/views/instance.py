@@ -30,7 +30,8 @@ from apps.media.videos import limits as video_limits
 from apps.tweets.models import MAX_IMAGES
 from apps.tweets.services.images import MAX_ALT_LENGTH
 
-VERSION: Final = f"4.0.0 (compatible; Roost {settings.ROOST_VERSION})"
+MASTODON_VERSION: Final = "4.0.0"
+VERSION: Final = f"{MASTODON_VERSION} (compatible; Roost {settings.ROOST_VERSION})"
 
 
 class _InstanceView(OpenView):

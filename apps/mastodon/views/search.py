@@ -29,6 +29,8 @@ from apps.posts.selectors import PostCard, get_post
 from apps.search import limits, selectors
 
 _OWN_PATH: Final = re.compile(r"/(?:@(?P<name>\w+)|(?:@\w+|comments)/(?P<id>[0-9]{1,16}))/?(\?.*)?")
+# Apps search as a member types, and would show an error at the first key.
+_JUST_BEGUN: Final = ("#", "@", '"')
 
 
 class AccountSearchView(MastodonView):
@@ -65,6 +67,8 @@ class SearchView(AccountSearchView):
     def get(self, request: Request) -> Response:
         query = self.validated(SearchSerializer)
         found: dict[str, list[Any]] = {name: [] for name in RESULT_TYPES}
+        if query["q"].strip() in _JUST_BEGUN:
+            return Response(found)
         if path := _OWN_PATH.fullmatch(query["q"].strip().removeprefix(self.viewer.urls.origin)):
             return Response(found | self.resolve(path))
         if query["type"] in (None, "accounts"):

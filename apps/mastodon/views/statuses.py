@@ -63,7 +63,7 @@ class StatusesView(StatusOrMessageView):
             tweet = get_original(viewer=self.viewer, tweet_id=answered.tweet_id)
         else:
             tweet = answered.retweet_of or answered
-        check_visibility(self.viewer, data["visibility"], thread_starter_id=tweet.author.id)
+        check_visibility(self.viewer, data["visibility"], thread_starter=tweet.author)
         return comments.post_comment(
             actor=self.viewer,
             tweet_id=tweet.id,
