@@ -50,6 +50,7 @@ class Letter(Struct, kw_only=True):
 
 def notifications_letter(viewer: Viewer, cards: Sequence[NotificationCard]) -> Letter:
     with_text, first, others = sends_post_text(), sentence(cards[0], viewer), len(cards) - 1
+    # Translators: %(news)s is a sentence such as “Ana liked your tweet”.
     subject = ngettext(
         "%(news)s, and %(count)d more notification",
         "%(news)s, and %(count)d more notifications",

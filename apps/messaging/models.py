@@ -6,6 +6,7 @@ from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from apps.accounts.models import User
 from apps.core.ids import NextId
@@ -134,7 +135,7 @@ class MessageEntry(models.Model):
 
 
 class WhoMayWrite(models.TextChoices):
-    EVERYONE = "everyone", _("Everyone")
+    EVERYONE = "everyone", pgettext_lazy("who may", "Everyone")
     FOLLOWING = "following", _("People I follow")
     NOBODY = "nobody", _("Nobody new")
 

@@ -52,6 +52,7 @@ def event_of(line: MessageCard) -> Markup:
         sentence = _("%(name)s named the group “%(title)s”")
     else:
         sentence = _("%(name)s removed the group’s name")
+    # Translators: Stands for %(other)s in “%(name)s added %(other)s”.
     other = line.subject.display_name if line.subject else _("somebody")
     words = {"name": line.sender.display_name, "other": other, "title": line.text}
     return escape(sentence) % {key: Markup("<bdi>%s</bdi>") % each for key, each in words.items()}

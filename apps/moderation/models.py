@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from apps.accounts.models import User
 
@@ -289,11 +290,11 @@ class FilterVersion(models.Model):
 
 
 class LogAction(models.TextChoices):
-    REMOVAL = "removal", _("Removed")
+    REMOVAL = "removal", pgettext_lazy("what a moderator did", "Removed")
     LOCK = "lock", _("Locked a thread")
     WARNING = "warning", _("Warned")
     READ_ONLY = "read_only", _("Made read-only")
-    SUSPENSION = "suspension", _("Suspended")
+    SUSPENSION = "suspension", pgettext_lazy("what a moderator did", "Suspended")
     LIFT = "lift", _("Lifted a sanction")
     RESTORE = "restore", _("Restored")
     UNLOCK = "unlock", _("Unlocked a thread")

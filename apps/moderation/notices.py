@@ -1,10 +1,10 @@
 """Telling a member what the moderators decided. The moderator is never named."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from django.conf import settings
 from django.urls import reverse
-from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 
 from apps.accounts.mail import mail_member, moderators_wrote
@@ -23,8 +23,11 @@ def decision_path(sanction: Sanction) -> str:
 
 
 def headline(*sanctions: Sanction) -> str:
-    """Such as "Your tweet was removed and your account was suspended"."""
-    return str(capfirst(get_text_list([_clause(each) for each in sanctions], _("and"))))
+    """Such as "Your tweet was removed. Your account was suspended"."""
+    # Translators: Joins two sentences that have no full stop of their own.
+    both = _("%(first)s. %(second)s")
+    sentences = map(_sentence, sanctions)
+    return reduce(lambda first, second: both % {"first": first, "second": second}, sentences)
 
 
 def blameless_reason() -> str:
@@ -75,20 +78,20 @@ def tell_reporters(*, case_id: int) -> None:
         give_notice(recipient_id=reporter_id, link=reverse("settings_reports"))
 
 
-def _clause(sanction: Sanction) -> str:
+def _sentence(sanction: Sanction) -> str:
     if sanction.measure == Measure.REMOVAL:
         if sanction.kind == Kind.TWEET:
-            return _("your tweet was removed")
-        return _("your comment was removed")
+            return _("Your tweet was removed")
+        return _("Your comment was removed")
     if sanction.wave_id:
-        return _("your account was suspended, and your posts were removed")
-    clauses: dict[str, str] = {
-        Measure.LOCK: _("comments on your tweet were closed"),
-        Measure.WARNING: _("you received a warning"),
-        Measure.READ_ONLY: _("your account was made read-only"),
-        Measure.SUSPENSION: _("your account was suspended"),
+        return _("Your account was suspended, and your posts were removed")
+    sentences: dict[str, str] = {
+        Measure.LOCK: _("Comments on your tweet were closed"),
+        Measure.WARNING: _("You received a warning"),
+        Measure.READ_ONLY: _("Your account was made read-only"),
+        Measure.SUSPENSION: _("Your account was suspended"),
     }
-    return clauses[sanction.measure]
+    return sentences[sanction.measure]
 
 
 def _decision_summary(sanction: Sanction) -> str:

@@ -25,13 +25,15 @@ def sentence(
 
 
 def _pattern(card: NotificationCard, viewer: Viewer) -> str:
+    actors = card.actor_count  # In many languages, the verb agrees with them.
     match card.kind:
         case Kind.LIKE if card.comment:
-            return _("%(who)s liked your comment")
+            # Translators: %(who)s is “Ana”, or “Ana and 2 others”. The form follows how many.
+            return ngettext("%(who)s liked your comment", "%(who)s liked your comment", actors)
         case Kind.LIKE:
-            return _("%(who)s liked your tweet")
+            return ngettext("%(who)s liked your tweet", "%(who)s liked your tweet", actors)
         case Kind.RETWEET:
-            return _("%(who)s retweeted you")
+            return ngettext("%(who)s retweeted you", "%(who)s retweeted you", actors)
         case Kind.QUOTE:
             return _("%(who)s quoted you")
         case Kind.MENTION:
@@ -45,7 +47,7 @@ def _pattern(card: NotificationCard, viewer: Viewer) -> str:
         case Kind.TWEET:
             return _("%(who)s tweeted")
         case Kind.FOLLOW:
-            return _("%(who)s followed you")
+            return ngettext("%(who)s followed you", "%(who)s followed you", actors)
         case Kind.FOLLOW_REQUEST:
             return _("%(who)s asked to follow you")
         case Kind.FOLLOW_APPROVED:
@@ -62,7 +64,10 @@ def _names(
 ) -> str:
     first, others = name(card.actors[0]), card.actor_count - 1
     if card.more_actors:
-        return text(_("%(name)s and %(count)d+ others")) % {"name": first, "count": others}
+        pattern = ngettext(
+            "%(name)s and %(count)d+ other", "%(name)s and %(count)d+ others", others
+        )
+        return text(pattern) % {"name": first, "count": others}
     if not others:
         return first
     if len(card.actors) == 2:

@@ -31,6 +31,7 @@ def sign_on() -> SignOn | None:
     if not settings.ROOST_OIDC_ISSUER:
         return None
     domain = ".".join(issuer_host().split(".")[-2:])
+    # Translators: Stands for %(provider)s, as in “Sign in with %(provider)s”.
     name = settings.ROOST_OIDC_NAME or _NAMES.get(domain) or _("single sign-on")
     return SignOn(name, settings.ROOST_OIDC_ONLY)
 

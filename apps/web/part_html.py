@@ -50,9 +50,9 @@ def _marked(card: PartCards, text: str) -> str:
 
 def _matching_descriptions(card: PartCards, marked: dict[str, str]) -> str:
     """Descriptions are otherwise unseen, so a search's result would show no reason."""
-    label = escape(_("Described as:"))
+    sentence = escape(_("Described as: %(description)s"))
     return "".join(
-        f'<p class="muted">{label} <bdi>{marked[alt]}</bdi></p>'
+        f'<p class="muted">{sentence}</p>' % {"description": f"<bdi>{marked[alt]}</bdi>"}
         for alt in dict.fromkeys(descriptions_of(card).values())
         if alt in marked
     )

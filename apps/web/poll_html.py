@@ -34,12 +34,11 @@ def poll_html(poll: PollCard, language: str | None, shown: Callable[[str], str] 
         button = f'<button class="button small" form="act" formaction="{action}">{_vote()}</button>'
     summary = _summary(voter_count, can_vote and poll.multiple, poll.ended)
     end = poll.ends_at.isoformat()  # In UTC. static/js/times.js makes it local.
+    time = f'<time datetime="{end[:19]}Z" data-format="moment">{end[:10]} {end[11:16]} UTC</time>'
     return (
         f'<div class="poll" role="group" aria-label="{_name()}" '
         f'data-poll="{url_template("poll") % id_}{query}">{"".join(rows)}'
-        f"<p>{button}<span>{summary} "
-        f'<time datetime="{end[:19]}Z" data-format="moment">{end[:10]} {end[11:16]} UTC</time>'
-        "</span></p></div>"
+        f"<p>{button}<span>{summary.replace('%(time)s', time)}</span></p></div>"
     )
 
 
@@ -76,4 +75,6 @@ def _result(votes: int, voter_count: int) -> str:
 def _summary(voter_count: int, may_choose_many: bool, ended: bool) -> str:
     hints = [_("Choose one or more")] if may_choose_many else []
     voters = ngettext("%(count)d voter", "%(count)d voters", voter_count) % {"count": voter_count}
-    return escape(" · ".join([*hints, voters, _("Ended") if ended else _("Ends")]))
+    return escape(
+        " · ".join([*hints, voters, _("Ended %(time)s") if ended else _("Ends %(time)s")])
+    )

@@ -107,7 +107,7 @@ function open(button, { blank, categories }, lastField) {
     setTabStop(grid, buttons[0]);
     [...tabs.children].forEach((tab, index) => (tab.ariaPressed = String(!found && index === category)));
     if (!found) status.textContent = tabs.children[category].title;
-    else status.textContent = found.length ? `${picker.dataset.found} ${found.length}` : picker.dataset.none;
+    else status.textContent = found.length ? picker.dataset.found.replace("#", found.length) : picker.dataset.none;
   }
 
   function choose(choice) {

@@ -32,7 +32,7 @@ def test_the_text_has_a_limit_and_stays_text(ana, ben, ours):
     for text in ("", " ", "a\0", "x" * (MAX_MESSAGE_LENGTH + 1)):
         with pytest.raises(Invalid):
             say(ana, ours, text)
-    with pytest.raises(Invalid, match="cannot have a poll"):
+    with pytest.raises(Invalid, match="cannot have the field “poll”"):
         say(ana, ours, parts={"poll": {"options": ["a", "b"]}})
     html = card(ben, say(ana, ours, "<b> https://example.org")).html
     assert "&lt;b&gt;" in html

@@ -125,7 +125,7 @@ def test_a_lock_shows_a_moderator_no_report_about_staff(ben, cai, boss, mod_clie
 
 def test_a_decision_has_one_notice_one_entry_and_one_appeal(tweet, ana, mod, told):
     [mail], [_link] = told(ana)
-    assert mail.subject == "[Roost] Your tweet was removed and your account was suspended"
+    assert mail.subject == "[Roost] Your tweet was removed. Your account was suspended"
     api = Api(ana)
     [card] = api.get("me/standing/")["results"]
     assert (card["measure"], card["post_text"]) == ("suspension", "Nasty")

@@ -39,7 +39,7 @@ def test_roosts_api(ana, ben):
     ]:
         assert hers.post("tweets/", {"text": "Hi", "poll": poll}, 400)["poll"][0].startswith(reason)
     refusal = hers.post(f"{path}comments/", {"text": "Hi", "poll": poll_input()}, 400)
-    assert refusal == {"poll": ["A comment cannot have a poll. Only a tweet can."]}
+    assert refusal == {"poll": ["A comment cannot have the field “poll”. Only a tweet can."]}
 
 
 def test_mastodons_api(ana, ben):

@@ -76,7 +76,7 @@ def test_a_bad_poll_is_refused_by_name(ana):
         with pytest.raises(Invalid, match=reason) as refusal:
             ask(ana, **changes)
         assert refusal.value.field == "poll"
-    with pytest.raises(Invalid, match="A comment cannot have a poll"):
+    with pytest.raises(Invalid, match="A comment cannot have the field “poll”"):
         CommentFactory(actor=ana, parts={"poll": poll_input()})
     ask(ana, options=[f"{n}{'🦩' * 99}" for n in range(10)], minutes=limits.MAX_MINUTES)
 

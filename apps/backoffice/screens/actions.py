@@ -69,6 +69,7 @@ class AdminAction:
             for refusal in refusals.values():
                 show_refusal(form, refusal)
             return False
+        # Translators: %(action)s is a button’s label. The count is of the rows.
         said = ngettext("%(action)s: done.", "%(action)s: done for %(count)d.", done)
         report_success(
             request, said % {"action": self.label, "count": done}, repeated=len(results) < done
@@ -76,8 +77,11 @@ class AdminAction:
         for result in results:
             self.report(request, result)
         if refusals:
-            left = _("%(count)d left unchanged: %(why)s")
-            messages.warning(request, left % {"count": len(rows) - done, "why": " ".join(refusals)})
+            count = len(rows) - done
+            left = ngettext(
+                "%(count)d left unchanged: %(why)s", "%(count)d left unchanged: %(why)s", count
+            )
+            messages.warning(request, left % {"count": count, "why": " ".join(refusals)})
         return True
 
 

@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from apps.announcements.models import CURRENT, Announcement
 from apps.backoffice.screens.actions import AdminAction
@@ -75,7 +76,7 @@ class AnnouncementAdmin(BackofficeAdmin):
         ),
         AdminAction(
             "end",
-            _("End"),
+            pgettext_lazy("verb", "End"),
             _("Nobody is shown it any more."),
             PlainForm,
             lambda actor, row: site_content.end_announcement(actor=actor, announcement_id=row.id),

@@ -24,8 +24,10 @@ MINUTE: Final = timedelta(minutes=1)
 TIME_UNITS: Final = [
     (120, 1, _("%(number)s min")),
     (72 * 60, 60, _("%(number)s h")),
+    # Translators: The number is 3 or more, and may have a fraction.
     (float("inf"), 24 * 60, _("%(number)s days")),
 ]
+# Translators: “Day”, “Week of” and “Month” head a column of dates.
 UNIT_NAMES: Final = {"day": _("Day"), "week": _("Week of"), "month": _("Month")}
 CSV_COLUMNS: Final = "active_members tweets comments sign_ups reports_answered"
 

@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from apps.accounts.viewers import Viewer
 from apps.backoffice.screens.actions import AdminAction
@@ -34,7 +35,10 @@ class RulesForm(PlainForm):
     """A domain that covers more than the line it comes from is shown first, for consent."""
 
     scope = forms.ChoiceField(
-        label=_("Match"), choices=FilterRule.Scope, widget=forms.RadioSelect, initial="word"
+        label=pgettext_lazy("what a rule matches", "Match"),
+        choices=FilterRule.Scope,
+        widget=forms.RadioSelect,
+        initial="word",
     )
     patterns = text_area(_("Words, phrases, domains or links"), _("One on each line."), rows=6)
     effect = forms.ChoiceField(
@@ -88,6 +92,7 @@ def _report_added(request: HttpRequest, added: tuple[list[FilterRule], str]) -> 
         more = ["…"] if kept[MOST_RULES_NAMED:] else []
         messages.warning(request, said % {"rules": ", ".join(names + more)})
     if len(rules) <= MOST_RULES_NAMED:
+        # Translators: %(what)s is such as “every link to example.org”.
         said = _("Flagged: %(what)s.") if is_flag else _("Refused: %(what)s.")
         for rule in rules:
             if rule not in kept:

@@ -7,7 +7,7 @@ from typing import Any, cast
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from apps.accounts.selectors import member_ids
@@ -140,7 +140,7 @@ class DecisionForm(PlainForm):
     account = forms.ChoiceField(
         label=_("The account"),
         choices=[
-            ("", _("Leave")),
+            ("", pgettext_lazy("leave the post as it is", "Leave")),
             (Measure.WARNING, _("Warn")),
             (Measure.READ_ONLY, _("Read-only")),
             (Measure.SUSPENSION, _("Suspend")),
@@ -172,7 +172,9 @@ class DecisionForm(PlainForm):
 
 class VerdictForm(PlainForm):
     answer = text_area(
-        _("Answer"), _("The member will read this. A refusal needs one."), required=False
+        pgettext_lazy("noun", "Answer"),
+        _("The member will read this. A refusal needs one."),
+        required=False,
     )
 
 

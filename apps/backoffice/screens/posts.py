@@ -7,7 +7,6 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
-from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.viewers import Viewer
@@ -96,9 +95,9 @@ class PostAdmin(BackofficeAdmin):
         return search.find_posts(self.kind, rows, term, page)
 
     def details(self, request: HttpRequest, row: Tweet | Comment) -> dict[str, Any]:
+        title = _("Tweet by @%(name)s") if isinstance(row, Tweet) else _("Comment by @%(name)s")
         return {
-            "title": _("%(kind)s by @%(name)s")
-            % {"kind": capfirst(self.opts.verbose_name), "name": row.author.username},
+            "title": title % {"name": row.author.username},
             "thread": selectors.in_context(row),
             "record": selectors.record(row.author) if self.reaches(request, row) else None,
         }

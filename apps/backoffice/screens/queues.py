@@ -10,6 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from apps.backoffice import selectors
 from apps.backoffice.screens import forms
@@ -46,6 +48,13 @@ from apps.tweets.history import earlier_versions
 MOST_REPORTS_SHOWN: Final = 50
 # The buttons that dismiss a report.
 DISMISSING: Final = ("dismiss", "stop")
+
+CASE_TITLES: Final[dict[str, StrOrPromise]] = {
+    Kind.TWEET: _("Reported tweet"),
+    Kind.COMMENT: _("Reported comment"),
+    Kind.ACCOUNT: _("Reported account"),
+    Kind.MESSAGE: _("Reported message"),
+}
 
 
 class QueueAdmin(CaseworkAdmin):
@@ -115,11 +124,17 @@ class CaseAdmin(QueueAdmin):
     empty_text = _("No reports are waiting.")
     list_display = ["content", "about", "why", time_column("opened_at", _("opened"))]
     list_select_related = ["member"]
-    list_filter = [tabs("show", open=(_("Open"), waiting), decided=(_("Decided"), ~waiting))]
+    list_filter = [
+        tabs(
+            "show",
+            open=(pgettext_lazy("not decided yet", "Open"), waiting),
+            decided=(_("Decided"), ~waiting),
+        )
+    ]
     admin_actions = [
         AdminAction(
             "dismiss",
-            _("Dismiss"),
+            pgettext_lazy("find that a report needs no action", "Dismiss"),
             _("Those who reported these hear that no rule was broken."),
             forms.RemarkForm,
             lambda actor, case, reason: services.dismiss(
@@ -160,14 +175,13 @@ class CaseAdmin(QueueAdmin):
     @admin.display(description=_("reports"))
     def why(self, case: Any) -> str:
         labels = [("plain", Category(category).label) for category in case.categories]
-        flagged = [("info", _("Filter"))] if case.flagged else []
+        flagged = [("info", pgettext_lazy("the word filter", "Filter"))] if case.flagged else []
         return format_html("<b>{}</b> {}", case.report_count or 0, pills(*labels, *flagged))
 
     def details(self, request: HttpRequest, row: Case) -> dict[str, Any]:
-        title = _("Reported %(kind)s") % {"kind": row.get_kind_display().lower()}
         reports = row.reports.select_related("reporter").order_by("id")
         return _subject(Target.of(row), row) | {
-            "title": title,
+            "title": CASE_TITLES[row.kind],
             "notes_length": _notes_length(row),
             "reports": reports[:MOST_REPORTS_SHOWN],
             "record": selectors.record(row.member),
@@ -207,7 +221,13 @@ class AppealAdmin(QueueAdmin):
     empty_text = _("No appeals are waiting.")
     list_display = ["content", "against", time_column("created_at", _("sent"))]
     list_select_related = ["sanction__member"]
-    list_filter = [tabs("show", open=(_("Open"), waiting), decided=(_("Decided"), ~waiting))]
+    list_filter = [
+        tabs(
+            "show",
+            open=(pgettext_lazy("not decided yet", "Open"), waiting),
+            decided=(_("Decided"), ~waiting),
+        )
+    ]
 
     def tile(self, request: HttpRequest) -> selectors.Tile:
         return selectors.Tile.of(_("Open appeals"), self.queue(request), "created_at")

@@ -13,6 +13,7 @@ from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from apps.accounts.models import User
 from apps.backoffice.selectors import latest_tweets
@@ -142,14 +143,14 @@ def _states(row: Any) -> list[tuple[Any, str, Any]]:
             ]
         case Case():
             return [
-                (row.outcome == Outcome.OPEN, "warn", _("Open")),
+                (row.outcome == Outcome.OPEN, "warn", pgettext("not decided yet", "Open")),
                 (row.outcome == Outcome.ACTIONED, "good", _("Upheld")),
                 (row.outcome == Outcome.DISMISSED, "plain", _("Dismissed")),
                 ((row.quiet_until or now) > now, "plain", _("Repeats stopped")),
             ]
         case Appeal():
             return [
-                (row.verdict == Verdict.OPEN, "warn", _("Open")),
+                (row.verdict == Verdict.OPEN, "warn", pgettext("not decided yet", "Open")),
                 (row.verdict == Verdict.GRANTED, "good", _("Granted")),
                 (row.verdict == Verdict.REFUSED, "plain", _("Refused")),
             ]

@@ -46,8 +46,8 @@ def send_message(
     given = {part: inputs[part.input_name] for part in PARTS if inputs.get(part.input_name)}
     for part in given:
         if part not in MESSAGE_PARTS:
-            sentence = _("A message cannot have a %(part)s.")
-            raise Invalid(part.input_name, sentence % {"part": part.name})
+            sentence = _("A message cannot have the field “%(field)s”.")
+            raise Invalid(part.input_name, sentence % {"field": part.input_name})
     allow_empty = tweet_id is not None or any(part.replaces_text for part in given)
     parsed = parse(text, limit=MAX_MESSAGE_LENGTH, allow_empty=allow_empty)
     names = starting.names_of_others(actor, usernames) if conversation_id is None else []

@@ -80,5 +80,6 @@ def invite_by_mail(
     permissions.require(actor.id, Rank.ADMINISTRATOR)
     count = invite_addresses(addresses=addresses, message=message, term=term)
     if count:
+        # Translators: In the log, after “Made an invitation”.
         log(actor.id, LogAction.INVITE, detail=_("%(count)d by mail") % {"count": count})
     return count

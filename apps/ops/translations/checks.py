@@ -12,8 +12,9 @@ from babel.messages import Catalog, Message
 # A lone % or brace counts too: formatting would fail on it.
 PLACEHOLDER: Final = re.compile(r"%(?:\(\w+\))?[.\d]*[sdrf%]|%|\{\w*\}|[{}]")
 TAG: Final = re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w+;")
-# The names that the number has in a message with plural forms.
-NUMBER: Final = re.compile(r"%\((?:num|count|counter|limit|limit_value|min_length)\)[sd]")
+NUMBER: Final = re.compile(r"%\(\w+\)d|%\((?:n|count|days)\)s|\{count\}")
+# Django's templates, unlike the site's, put a translation into the page without escaping it.
+UNESCAPED_IN: Final = ("templates/admin/", "apps/api/templates/")
 
 
 def forms_of(text: str | Sequence[str] | None) -> tuple[str, ...]:
@@ -36,6 +37,10 @@ def fault_of(message: Message, catalogue: Catalog) -> str | None:
         exact = message.pluralizable and index in _exact_forms(catalogue.plural_expr)
         if fault := _fault_of_form(form, english, may_omit_number=exact):
             return f"form {index}: {fault}" if message.pluralizable else fault
+    if any(path.startswith(UNESCAPED_IN) for path, _line in message.locations):
+        for sign in '"<>':
+            if any(form.count(sign) > english[-1].count(sign) for form in forms):
+                return f"{sign} would break the page. Use your language’s own quotation marks"
     return None
 
 
@@ -43,14 +48,10 @@ def _fault_of_form(form: str, english: tuple[str, ...], *, may_omit_number: bool
     if not form.strip():
         return "it is empty"
     wanted, found = set(PLACEHOLDER.findall(english[-1])), set(PLACEHOLDER.findall(form))
-    if "%" not in english[-1]:
-        wanted.discard("%")
     if extra := found - wanted - set(PLACEHOLDER.findall(english[0])):
         return f"the English has no {', '.join(sorted(extra))}"
     lacking = wanted - found
-    if may_omit_number:
-        lacking = {each for each in lacking if not NUMBER.fullmatch(each)}
-    if lacking:
+    if lacking and not (may_omit_number and len(lacking) == 1 and NUMBER.fullmatch(*lacking)):
         return f"it lacks {', '.join(sorted(lacking))}"
     if Counter(TAG.findall(form)) != Counter(TAG.findall(english[-1])):
         return "its markup differs from the English"

@@ -7,6 +7,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from apps.accounts.models import User
 from apps.accounts.viewers import Viewer
@@ -75,7 +76,7 @@ class Post(models.Model):
 class CommentPolicy(models.TextChoices):
     """Who may comment, besides the author."""
 
-    EVERYONE = "everyone", _("Everyone")
+    EVERYONE = "everyone", pgettext_lazy("who may", "Everyone")
     FOLLOWING = "following", _("People I follow")
     MENTIONED = "mentioned", _("People I mention")
 

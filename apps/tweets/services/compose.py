@@ -55,8 +55,8 @@ def compose(
     given = {part: parts[part.input_name] for part in PARTS if parts.get(part.input_name)}
     for part in given:
         if kind == "comment" and not part.in_comments:
-            message = _("A comment cannot have a %(part)s. Only a tweet can.")
-            raise Invalid(part.input_name, message % {"part": part.name})
+            message = _("A comment cannot have the field “%(field)s”. Only a tweet can.")
+            raise Invalid(part.input_name, message % {"field": part.input_name})
     allow_empty = any(part.replaces_text for part in given)
     parsed = parse(text, limit=actor.site.tweet_length, allow_empty=allow_empty)
 

@@ -12,6 +12,7 @@ from django.urls import path
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_safe
 
 from apps.accounts.time_zones import has_chosen_time_zone, zone_names
@@ -82,8 +83,8 @@ class NotificationsForm(EditForm):
         ],
     )
     quiet = forms.BooleanField(label=_("Keep quiet hours every day"), required=False)
-    quiet_start = _time_field(_("From"))
-    quiet_end = _time_field(_("Until"))
+    quiet_start = _time_field(pgettext_lazy("time of day", "From"))
+    quiet_end = _time_field(pgettext_lazy("time of day", "Until"))
     time_zone = forms.CharField(label=_("Time zone"), widget=ZoneSelect, required=False)
 
     def __init__(self, data: Any, stored: PreferencesCard) -> None:

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -30,7 +31,7 @@ WORDS = {"summary": summary, "origins": dict(Origin.choices), "states": dict(Sta
 
 class ArchiveForm(forms.Form):
     file = forms.FileField(
-        label=_("Archive"),
+        label=pgettext_lazy("zip file", "Archive"),
         help_text=_(
             "The zip as you downloaded it. You will see a preview before anything comes in."
         ),
