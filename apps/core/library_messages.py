@@ -11,7 +11,6 @@ ngettext_lazy(
     "This password is too short. It must contain at least %d character.",
     "This password is too short. It must contain at least %d characters.",
 )
-gettext_noop("Error:")
 
 # Django REST framework
 gettext_noop("Invalid input.")

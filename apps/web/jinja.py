@@ -31,7 +31,7 @@ from apps.sign_on.issuer import sign_on
 from apps.tweets.models import MAX_IMAGES, CommentPolicy
 from apps.web import filters, message_filters, news, part_html, poll_html
 from apps.web.context import appearance, csrf_field, site_name
-from apps.web.translate_once import TranslateOnce
+from apps.web.translate_once import TranslateOnce, install_translations
 
 SCRIPT_ROUTES: Final = (
     "account_login",
@@ -105,7 +105,7 @@ def environment(**options: Any) -> Environment:
         **options,
     )
     env.language = active()
-    env.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
+    install_translations(env)
     env.filters.update(
         compact=filters.compact,
         conversation_state=message_filters.state_of,

@@ -1,8 +1,34 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from django.utils.translation import gettext, pgettext
+from django.utils.translation import gettext, ngettext, npgettext, pgettext
+from jinja2 import Environment
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
+from markupsafe import Markup, escape
+
+
+def install_translations(env: Environment) -> None:
+    """Jinja trusts a translation to be HTML. Here it is text, whose quotes end no attribute."""
+    env.filters["fill_in"] = _fill_in
+    env.install_gettext_callables(  # type: ignore[attr-defined]
+        gettext=_escaping(gettext),
+        ngettext=_escaping(ngettext),
+        pgettext=_escaping(pgettext),
+        npgettext=_escaping(npgettext),
+        newstyle=True,
+    )
+
+
+def _escaping(translate: Callable[..., str]) -> Callable[..., Markup]:
+    return lambda *arguments: escape(translate(*arguments))
+
+
+def _fill_in(html: str, /, **values: object) -> Markup:
+    """What `_("text", name=value)` comes to. It takes a fraction of the time of Jinja's own."""
+    escaped = {
+        name: each if isinstance(each, int) else escape(each) for name, each in values.items()
+    }
+    return Markup(html % escaped)
 
 
 class TranslateOnce(Extension):
@@ -15,6 +41,13 @@ class TranslateOnce(Extension):
             match [(each.type, each.value) for each in tokens[-4:]]:
                 case [("name", "_"), ("lparen", _), ("string", text), ("rparen", _)]:
                     tokens[-4:] = [Token(token.lineno, "string", gettext(text))]
+                case [("name", "_"), ("lparen", _), ("string", text), ("comma", _)]:
+                    tokens[-4:] = [
+                        Token(token.lineno, "string", str(escape(gettext(text)))),
+                        Token(token.lineno, "pipe", "|"),
+                        Token(token.lineno, "name", "fill_in"),
+                        Token(token.lineno, "lparen", "("),
+                    ]
             match [(each.type, each.value) for each in tokens[-6:]]:
                 case [
                     ("name", "pgettext"),

@@ -200,6 +200,6 @@ class WaveForm(SanctionForm):
             raise forms.ValidationError(message % {"most": MAX_WAVE_ACCOUNTS})
         found = member_ids(names)
         if unknown := [name for name in names if name not in found]:
-            message = _("No member has the name %(names)s.")
-            raise forms.ValidationError(message % {"names": ", ".join(unknown[:10])})
+            refusal = _("No member has the name %(names)s.")
+            raise forms.ValidationError(refusal % {"names": ", ".join(unknown[:10])})
         return list(found.values())

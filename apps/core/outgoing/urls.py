@@ -6,6 +6,8 @@ from typing import Final, NamedTuple, Self
 from urllib.parse import quote, urljoin, urlsplit
 
 import idna
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from apps.core.outgoing.errors import Refused
 
@@ -32,9 +34,9 @@ class Url(NamedTuple):
         try:
             parts = urlsplit(urljoin(str(base), text.strip()) if base else text.strip())
             if parts.scheme not in _DEFAULT_PORTS:
-                raise Refused("The address must start with http:// or https://.")
+                raise Refused(_("The address must start with http:// or https://."))
             if "@" in parts.netloc:
-                raise Refused("The address must not hold a name or a password.")
+                raise Refused(_("The address must not hold a name or a password."))
             query = parts.query and f"?{parts.query}"
             url = cls(
                 scheme=parts.scheme,
@@ -44,9 +46,14 @@ class Url(NamedTuple):
                 fragment=_quote(parts.fragment),
             )
         except ValueError as error:
-            raise Refused("The address is malformed.") from error
+            raise Refused(_("The address is malformed.")) from error
         if len(str(url)) > MAX_URL_LENGTH:
-            raise Refused(f"The address is longer than {MAX_URL_LENGTH} characters.")
+            message = ngettext(
+                "The address is longer than %(count)d character.",
+                "The address is longer than %(count)d characters.",
+                MAX_URL_LENGTH,
+            )
+            raise Refused(message % {"count": MAX_URL_LENGTH})
         return url
 
     @property

@@ -10,7 +10,7 @@ from typing import Final
 from babel.messages import Catalog, Message
 
 # A lone % or brace counts too: formatting would fail on it.
-PLACEHOLDER: Final = re.compile(r"%(?:\(\w+\))?[.\d]*[sdrf%]|%|\{\w*\}|[{}]")
+PLACEHOLDER: Final = re.compile(r"%(?:\(\w+\))?[.\d]*[sdrf%]|%|\{[\w:]*\}|[{}]")
 TAG: Final = re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w+;")
 NUMBER: Final = re.compile(r"%\(\w+\)d|%\((?:n|count|days)\)s|\{count\}")
 # Django's templates, unlike the site's, put a translation into the page without escaping it.
@@ -50,7 +50,7 @@ def _fault_of_form(form: str, english: tuple[str, ...], *, may_omit_number: bool
     wanted, found = set(PLACEHOLDER.findall(english[-1])), set(PLACEHOLDER.findall(form))
     if extra := found - wanted - set(PLACEHOLDER.findall(english[0])):
         return f"the English has no {', '.join(sorted(extra))}"
-    lacking = wanted - found
+    lacking = wanted - found  # An unnamed %d is no `NUMBER`: formatting fails without it.
     if lacking and not (may_omit_number and len(lacking) == 1 and NUMBER.fullmatch(*lacking)):
         return f"it lacks {', '.join(sorted(lacking))}"
     if Counter(TAG.findall(form)) != Counter(TAG.findall(english[-1])):
