@@ -153,7 +153,7 @@ class BackofficeSite(AdminSite):
         links = [
             {
                 "section": SECTIONS[model_admin.section],
-                "label": model_admin.opts.verbose_name_plural,
+                "label": model_admin.title,
                 "url": model_admin.url("changelist"),
                 "tile": model_admin.tile(request) if hasattr(model_admin, "tile") else None,
             }

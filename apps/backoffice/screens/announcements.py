@@ -47,6 +47,7 @@ def _is_current(row: Announcement) -> bool:
 
 
 class AnnouncementAdmin(BackofficeAdmin):
+    title = _("Announcements")
     required_rank = Rank.ADMINISTRATOR
     main_action = "announce"
     empty_text = WHAT_IT_IS

@@ -34,6 +34,8 @@ PAGE_PARAMETER: Final = "p"
 
 
 class BackofficeAdmin(admin.ModelAdmin[Any]):
+    # Django would make it by adding an s to the model's name, in any language.
+    title: StrOrPromise
     section = "site"
     required_rank = Rank.MODERATOR
     admin_actions: ClassVar[Sequence[AdminAction]] = ()
@@ -99,7 +101,7 @@ class BackofficeAdmin(admin.ModelAdmin[Any]):
         actions = self.actions_for(request)
         main_action = actions.get(self.main_action)
         context = {
-            "title": capfirst(self.opts.verbose_name_plural),
+            "title": self.title,
             "main_action": main_action,
             "main_action_url": main_action and self.url("action", main_action.name),
             "clean_up_url": "clean-up" in actions and self.url("action", "clean-up"),
@@ -240,7 +242,7 @@ class BackofficeAdmin(admin.ModelAdmin[Any]):
             "From %(count)d matches for “%(search)s” under %(list)s. Staff are left out.",
             count,
         )
-        where = " › ".join([str(capfirst(self.opts.verbose_name_plural)), *tabs])
+        where = " › ".join([str(self.title), *tabs])
         source %= {"count": count, "search": typed, "list": where}
         return {row.pk: row for row in page.results}, {"source": source, "older": page.cursor}
 

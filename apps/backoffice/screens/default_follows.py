@@ -28,6 +28,7 @@ class AccountForm(PlainForm):
 
 
 class DefaultFollowAdmin(BackofficeAdmin):
+    title = _("Default follows")
     required_rank = Rank.ADMINISTRATOR
     main_action = "add"
     empty_text = WHAT_IT_IS

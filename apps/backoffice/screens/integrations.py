@@ -52,6 +52,7 @@ class _OwnedAdmin(BackofficeAdmin):
 
 
 class BotAdmin(_OwnedAdmin):
+    title = _("Bots")
     manage_page = "settings_bots"
     member_lookup = "user"
     empty_text = _("A bot is an account that a tool posts with.")
@@ -81,6 +82,7 @@ class BotAdmin(_OwnedAdmin):
 
 
 class WebhookAdmin(_OwnedAdmin):
+    title = _("Webhooks")
     required_rank = Rank.ADMINISTRATOR
     manage_page = "site_webhooks"
     member_lookup = "owner"

@@ -45,6 +45,7 @@ def _call(service: Any, **fixed: Any) -> Any:
 
 
 class MemberAdmin(BackofficeAdmin):
+    title = _("Members")
     section = "content"
     page = "member"
     member_lookup = ""

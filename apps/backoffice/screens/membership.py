@@ -14,6 +14,7 @@ from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from apps.accounts.joining import USABLE, waiting_applicants
 from apps.accounts.models import Applicant, Invitation
@@ -152,6 +153,7 @@ class InvitationForm(PlainForm):
 
 
 class SiteAdmin(BackofficeAdmin):
+    title = _("Site settings")
     required_rank = Rank.ADMINISTRATOR
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -186,6 +188,7 @@ class SiteAdmin(BackofficeAdmin):
 
 
 class ApplicantAdmin(BackofficeAdmin):
+    title = _("Sign-ups")
     section = "queues"
     empty_text = _("Nobody is waiting to join.")
     list_display = ["who", "why", time_column("created_at", _("applied"))]
@@ -244,6 +247,7 @@ class ApplicantAdmin(BackofficeAdmin):
 
 
 class InvitationAdmin(BackofficeAdmin):
+    title = _("Invitations")
     required_rank = Rank.ADMINISTRATOR
     main_action = "invite"
     change_list_template = "admin/backoffice/invitations.html"
@@ -306,7 +310,9 @@ class InvitationAdmin(BackofficeAdmin):
 
     @admin.display(description=_("uses"))
     def used(self, row: Invitation) -> str:
-        said = _("%(uses)d of %(most)d used") if row.max_uses else _("%(uses)d used")
+        said = ngettext("%(uses)d used", "%(uses)d used", row.uses)
+        if row.max_uses:
+            said = ngettext("%(uses)d of %(most)d used", "%(uses)d of %(most)d used", row.uses)
         return said % {"uses": row.uses, "most": row.max_uses}
 
     @admin.display(description=_("valid"))

@@ -104,6 +104,7 @@ class PostAdmin(BackofficeAdmin):
 
 
 class TweetAdmin(PostAdmin):
+    title = _("Tweets")
     kind = TWEETS
     list_filter = [tabs("show", **TABS, locked=(_("Locked"), _under(Measure.LOCK)))]
     admin_actions = [
@@ -131,5 +132,6 @@ class TweetAdmin(PostAdmin):
 
 
 class CommentAdmin(PostAdmin):
+    title = _("Comments")
     kind = COMMENTS
     list_filter = [tabs("show", **TABS)]

@@ -25,6 +25,7 @@ class RenameForm(SanctionForm):
 
 
 class ListAdmin(BackofficeAdmin):
+    title = _("Lists")
     section = "content"
     page = "public_list"
     member_lookup = "owner"

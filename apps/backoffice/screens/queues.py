@@ -117,6 +117,7 @@ def _notes_length(case: Case) -> int:
 
 
 class CaseAdmin(QueueAdmin):
+    title = _("Reports")
     page = "case"
     member_lookup = "member"
     waiting = Q(outcome=Outcome.OPEN)
@@ -214,6 +215,7 @@ class CaseAdmin(QueueAdmin):
 
 
 class AppealAdmin(QueueAdmin):
+    title = _("Appeals")
     page = "appeal"
     member_lookup = "sanction__member"
     waiting = Q(verdict=Verdict.OPEN)

@@ -31,6 +31,7 @@ def _has_more_to_lift(sanction: Sanction) -> bool:
 
 
 class SanctionAdmin(CaseworkAdmin):
+    title = _("Sanctions")
     section = "content"
     page = "sanction"
     member_lookup = "member"
@@ -90,6 +91,7 @@ class SanctionAdmin(CaseworkAdmin):
 
 
 class LogAdmin(BackofficeAdmin):
+    title = _("Log")
     section = "tools"
     empty_text = _("Everything that staff do here will be recorded on this page.")
     list_display = [time_column("created_at", _("when")), "by", "deed", "about", "why"]
@@ -116,6 +118,7 @@ class LogAdmin(BackofficeAdmin):
 
 
 class JobAdmin(BackofficeAdmin):
+    title = _("Jobs")
     required_rank = Rank.ADMINISTRATOR
     section = "tools"
     page = "job"

@@ -65,6 +65,7 @@ CLEAN_UP: Final = AdminAction(
 
 
 class WaveAdmin(BackofficeAdmin):
+    title = _("Spam clean-ups")
     section = "tools"
     page = "wave"
     empty_text = _("No spam has been cleaned up. Search the tweets for it, or paste usernames.")

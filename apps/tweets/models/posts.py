@@ -62,7 +62,7 @@ class Post(models.Model):
         indexes = [models.Index(name="%(class)s_by_author", fields=["author", "id"])]
 
     def __str__(self) -> str:
-        return f"{self._meta.verbose_name} {self.id}"
+        return f"#{self.id}"
 
     @property
     def is_live(self) -> bool:
