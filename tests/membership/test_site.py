@@ -118,7 +118,7 @@ def test_nothing_is_readable_signed_out(browse, private, ben):
     doors = "/accounts/ /invite/ /oauth/ /.well-known/ /avatars/ /banners/ /about /manifest"
     doors += " /service-worker.js /rules"
     facts = "/healthz /readyz /api/site/ /api/schema/ /api/docs/ /api/v1/instance /api/v2/instance"
-    facts += " /api/v1/streaming/health"
+    facts += " /api/v1/streaming/health /nodeinfo/"
     assert [
         path for path in answered if not path.startswith((*doors.split(), *facts.split()))
     ] == []
