@@ -30,7 +30,7 @@ class ListAdmin(BackofficeAdmin):
     page = "public_list"
     member_lookup = "owner"
     empty_text = _("No public lists here.")
-    list_display = ["title", "by"]
+    list_display = ["named", "by"]
     list_select_related = ["owner__applicant"]
     search_help_text = _("Part of a name, or @owner")
     admin_actions = [
@@ -58,7 +58,7 @@ class ListAdmin(BackofficeAdmin):
         return super().get_queryset(request).filter(public=True)
 
     @admin.display(description=_("public list"))
-    def title(self, row: List) -> str:
+    def named(self, row: List) -> str:
         return excerpt_link(row, row.name, "")
 
     @admin.display(description=_("owner"))
