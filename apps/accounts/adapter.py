@@ -13,14 +13,17 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from apps.accounts import destinations, login_throttle, sign_on
 from apps.accounts.addresses import could_confirm, must_confirm, usernames_at
+from apps.accounts.languages import remember_browser_language
 from apps.accounts.limits import address_of
 from apps.accounts.models import Applicant, User
 from apps.accounts.newcomers import Newcomer, await_confirmation, forget_newcomer
+from apps.accounts.request_language import asked_for
 from apps.accounts.selectors import check_username, has_left
 from apps.accounts.services.joining import join, note_destination
 from apps.core.errors import Invalid
@@ -101,6 +104,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def save_user(self, request: Any, user: User, form: Any, commit: bool = True) -> User:
         super().save_user(request, user, form, commit=False)
+        user.browser_language = asked_for(request)
         if commit:
             invitation = request.resolver_match.kwargs.get("invitation", "")
             if join(user=user, invitation=invitation, reason=form.cleaned_data.get("reason", "")):
@@ -149,6 +153,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def login(self, request: Any, user: User) -> None:
         if has_left(user.id):  # Since `pre_login`, as while they typed a second factor.
             raise ImmediateHttpResponse(self.respond_user_inactive(request, user))
+        remember_browser_language(user_id=user.id, code=asked_for(request))
+        if user.language:
+            translation.activate(user.language)  # For the messages that greet them.
         super().login(request, user)
 
     def post_login(self, request: Any, user: User, **options: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The mail that the site sends a member."""
+"""The mail that the site sends a member. Callers word and send it `in_language_of` them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,8 +26,13 @@ def mail_member(user_id: int, subject: str, *paragraphs: str) -> None:
 
 def mail_address(email: str, subject: str, *paragraphs: str) -> None:
     """The subject is also the first sentence. Empty paragraphs are left out."""
-    body = "\n\n".join(filter(None, [f"{subject}.", *paragraphs]))
+    body = "\n\n".join(filter(None, [as_sentence(subject), *paragraphs]))
     send_mail(f"[{get_site().name}] {subject}", body, None, [email])
+
+
+def as_sentence(subject: str) -> str:
+    # Translators: this makes a sentence of a mail's subject. Use your language's full stop.
+    return _("%(subject)s.") % {"subject": subject}
 
 
 @contextmanager

@@ -4,15 +4,34 @@ allauth's own mails are not used. Their links name the request's host, which a s
 and its notices would also go to unconfirmed addresses.
 """
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from apps.accounts import destinations
+from apps.accounts.languages import in_language_of
 from apps.accounts.links import password_reset_path
 from apps.accounts.mail import mail_address, mail_member, site_link
 from apps.accounts.models import User
 
+P = ParamSpec("P")
 
+
+def _in_their_language(
+    notice: Callable[Concatenate[User, P], None],
+) -> Callable[Concatenate[User, P], None]:
+    @wraps(notice)
+    def send(user: User, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        with in_language_of(user.id):
+            notice(user, *args, **kwargs)
+
+    return send
+
+
+@_in_their_language
 def confirm_address(user: User, email: str, key: str, destination: str | None) -> None:
     if email != user.email:
         why = _("@%(name)s asked to use this address from now on. If that is you, open this link:")
@@ -29,6 +48,7 @@ def confirm_address(user: User, email: str, key: str, destination: str | None) -
     )
 
 
+@_in_their_language
 def address_in_use(owner: User, email: str) -> None:
     mail_address(
         email,
@@ -42,6 +62,7 @@ def address_in_use(owner: User, email: str) -> None:
     )
 
 
+@_in_their_language
 def reset_password(user: User) -> None:
     mail_member(
         user.id,
@@ -52,6 +73,7 @@ def reset_password(user: User) -> None:
     )
 
 
+@_in_their_language
 def password_changed(user: User, *, by_reset: bool, tokens_revoked: bool) -> None:
     _security_notice(
         user,
@@ -62,6 +84,7 @@ def password_changed(user: User, *, by_reset: bool, tokens_revoked: bool) -> Non
     )
 
 
+@_in_their_language
 def address_changed(user: User, *, old: str, new: str) -> None:
     mail_address(
         old,
@@ -73,6 +96,7 @@ def address_changed(user: User, *, old: str, new: str) -> None:
     )
 
 
+@_in_their_language
 def two_factor_turned_on(user: User) -> None:
     _security_notice(
         user,
@@ -81,6 +105,7 @@ def two_factor_turned_on(user: User) -> None:
     )
 
 
+@_in_their_language
 def two_factor_turned_off(user: User, *, by_operator: bool = False) -> None:
     _security_notice(
         user,
@@ -91,6 +116,7 @@ def two_factor_turned_off(user: User, *, by_operator: bool = False) -> None:
     )
 
 
+@_in_their_language
 def passkey_added(user: User) -> None:
     _security_notice(
         user,
@@ -99,14 +125,17 @@ def passkey_added(user: User) -> None:
     )
 
 
+@_in_their_language
 def second_factor_removed(user: User) -> None:
     _security_notice(user, _("A second factor was removed"), _("Your others still work."))
 
 
+@_in_their_language
 def recovery_codes_replaced(user: User) -> None:
     _security_notice(user, _("New recovery codes were made"), _("The old ones no longer work."))
 
 
+@_in_their_language
 def no_password_to_reset(user: User) -> None:
     mail_member(
         user.id,
@@ -120,6 +149,7 @@ def no_password_to_reset(user: User) -> None:
     )
 
 
+@_in_their_language
 def sign_on_linked(user: User, *, login: str) -> None:
     mail_member(
         user.id,
@@ -131,6 +161,7 @@ def sign_on_linked(user: User, *, login: str) -> None:
     )
 
 
+@_in_their_language
 def sign_on_unlinked(user: User) -> None:
     _security_notice(
         user, _("Your account was unlinked"), _("Single sign-on no longer signs you in.")

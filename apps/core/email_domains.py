@@ -8,6 +8,7 @@ import idna
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from apps.core import formats
 from apps.core.errors import Invalid
 from apps.core.models import Site
 
@@ -38,7 +39,7 @@ def check_domain(email: str) -> None:
     domains = allowed_domains()
     if not domain_is_allowed(email, domains):
         message = _("This site takes only addresses at %(domains)s.")
-        raise Invalid("email", message % {"domains": ", ".join(domains)})
+        raise Invalid("email", message % {"domains": formats.listed(domains, "or")})
 
 
 def clean_domains(typed: str) -> str:

@@ -12,7 +12,16 @@ class DomainError(Exception):
 
     def __init__(self, message: StrOrPromise) -> None:
         super().__init__(message)
-        self.message = str(message)
+        self._message = message
+
+    @property
+    def message(self) -> str:
+        """Worded when it is read, since the front refuses a request before it has a language."""
+        return str(self._message)
+
+    @message.setter
+    def message(self, message: str) -> None:
+        self._message = message
 
 
 class Invalid(DomainError):

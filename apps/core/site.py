@@ -1,10 +1,12 @@
 """What the operator says about the site. Nothing is cached, so a change holds at once."""
 
+from contextlib import AbstractContextManager
 from typing import Any, Final, Literal, TypedDict, Unpack
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models.functions import Now
+from django.utils import translation
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
@@ -97,6 +99,11 @@ def read_language(stored: str) -> str:
 def last_read_language() -> str:
     """The default language as this process last read it, for answers that make no query."""
     return _last_read["language"]
+
+
+def in_site_language() -> AbstractContextManager[None]:
+    """For what has no one reader, or one of whom nothing is known."""
+    return translation.override(Site.objects.values_list("language", flat=True).get())
 
 
 def sends_post_text() -> bool:

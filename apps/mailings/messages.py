@@ -11,14 +11,14 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.urls import reverse
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from jinja2 import Environment, PackageLoader
 
-from apps.accounts.mail import site_link
+from apps.accounts.mail import as_sentence, site_link
 from apps.accounts.viewers import Viewer
 from apps.branding.colours import DARK, LIGHT, palette
 from apps.branding.selectors import file_of, get_appearance
+from apps.core import languages
 from apps.core.appearance import AppearanceCard
 from apps.core.errors import NotFound
 from apps.core.site import get_site
@@ -46,6 +46,7 @@ def build_message(
             "List-Unsubscribe": f"<{unsubscribe}>",
             "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
             "Auto-Submitted": "auto-generated",  # No out-of-office answers, please.
+            "Content-Language": languages.tag_of(languages.active()),
         },
     )
     context = {"heading": letter.heading, "letter": letter, "footer": footer}
@@ -57,7 +58,7 @@ def add_html(message: EmailMultiAlternatives) -> None:
     """For mail that was written as text, such as that about an account. It keeps its words."""
     site = get_site()
     heading = str(message.subject).removeprefix(f"[{site.name}] ")
-    body = str(message.body).removeprefix(f"{heading}.")
+    body = str(message.body).removeprefix(as_sentence(heading))
     own_link = re.compile(re.escape(site_link("/")) + r"\S*")
     paragraphs = [
         Link(_("Open the link"), text) if own_link.fullmatch(text) else text
@@ -80,7 +81,8 @@ def _attach_html(
         .render(
             context,
             site=site,
-            language=get_language(),
+            language=languages.tag_of(languages.active()),
+            direction=languages.direction(),
             light=palette(look.accent or "", LIGHT),
             dark=palette(look.accent or "", DARK),
             logo=look.logo if look.logo and _attach_logo(message) else None,

@@ -6,6 +6,7 @@ from typing import Final
 from django.utils.translation import gettext as _
 
 from apps.accounts.viewers import Viewer
+from apps.core import formats
 from apps.core.errors import Invalid
 from apps.core.text import find_spans
 from apps.messaging.cards import ConversationCard
@@ -42,5 +43,5 @@ def check_reply(viewer: Viewer, text: str, card: ConversationCard) -> None:
             "An answer goes to everybody in this conversation, so also to %(names)s. Start it with "
             "all of their names or with none, or write a new message."
         )
-        left_out = ", ".join(f"@{name}" for name in sorted(others - named))
+        left_out = formats.listed(f"@{name}" for name in sorted(others - named))
         raise Invalid("status", message % {"names": left_out})

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from markupsafe import Markup, escape
 
+from apps.core import formats
 from apps.messaging.cards import ConversationCard, MessageCard
 from apps.messaging.models import Message
 from apps.posts.wording import shortened
@@ -30,9 +31,9 @@ def title_of(conversation: ConversationCard) -> str:
             else _("Unavailable member")
         )
     named = conversation.others[:NAMES_IN_TITLE]
-    names = ", ".join(each.display_name for each in named)
     if (more := conversation.size - 1 - len(named)) <= 0:
-        return names
+        return formats.listed(each.display_name for each in named)
+    names = formats.enumerated(each.display_name for each in named)
     sentence = ngettext("%(names)s and %(count)d other", "%(names)s and %(count)d others", more)
     return sentence % {"names": names, "count": more}
 

@@ -341,7 +341,8 @@ class LogEntry(models.Model):
     )
     post_id = models.BigIntegerField(null=True)
     reason = models.TextField(_("reason"), blank=True)
-    detail = models.TextField(blank=True)
+    detail = models.TextField(blank=True)  # In English.
+    coded_detail = models.JSONField(null=True, editable=False)  # See `log_details`.
 
     class Meta:
         verbose_name = _("log entry")

@@ -7,7 +7,9 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from apps.accounts.languages import in_language_of
 from apps.accounts.mail import mail_member, moderators_wrote
+from apps.moderation import log_details
 from apps.moderation.models import Appeal, Kind, Measure, Report, Sanction, Verdict
 from apps.notifications.services import give_notice
 from apps.outbox import services as outbox
@@ -30,46 +32,48 @@ def headline(*sanctions: Sanction) -> str:
     return reduce(lambda first, second: both % {"first": first, "second": second}, sentences)
 
 
-def blameless_reason() -> str:
-    return _("This is because of a comment that somebody else wrote.")
+def blameless_reason(member_id: int) -> str:
+    with in_language_of(member_id):
+        return _("This is because of a comment that somebody else wrote.")
 
 
-def term(sanction: Sanction) -> str:
-    if sanction.until is None:
-        return ""
-    return _("Until %(time)s UTC.") % {"time": f"{sanction.until:%Y-%m-%d %H:%M}"}
+def _term(sanction: Sanction) -> str:
+    return log_details.until(sanction.until) if sanction.until else ""
 
 
 def tell_of_decision(parts: Sequence[Sanction]) -> None:
-    first = parts[0]
-    why = moderators_wrote(first.reason)
-    how = _("If you think this is a mistake, you can sign in and appeal once.")
-    reassurance = _("It is not held against you.") if first.blameless else ""
-    _tell(first, headline(*parts), why, reassurance, *map(term, parts), how)
+    with in_language_of(parts[0].member_id):
+        first = parts[0]
+        why = moderators_wrote(first.reason)
+        how = _("If you think this is a mistake, you can sign in and appeal once.")
+        reassurance = _("It is not held against you.") if first.blameless else ""
+        _tell(first, headline(*parts), why, reassurance, *map(_term, parts), how)
 
 
 def tell_of_lifting(lifted: Sequence[Sanction], left: Sequence[Sanction], reason: str) -> None:
     """`left` are the decision's other sanctions, which have not been lifted."""
-    if left:
-        subject = _("Part of a decision about you was reversed")
-        what = _("Reversed: %(lifted)s. Not reversed: %(left)s.")
-        what %= {"lifted": headline(*lifted), "left": headline(*left)}
-    elif lifted[0].blameless:
-        subject, what = _("The moderators’ lock on your tweet’s comments was lifted"), ""
-    else:
-        subject, what = _("A decision about you was reversed"), _decision_summary(lifted[0])
-    _tell(lifted[0], subject, what, moderators_wrote(reason))
+    with in_language_of(lifted[0].member_id):
+        if left:
+            subject = _("Part of a decision about you was reversed")
+            what = _("Reversed: %(lifted)s. Not reversed: %(left)s.")
+            what %= {"lifted": headline(*lifted), "left": headline(*left)}
+        elif lifted[0].blameless:
+            subject, what = _("The moderators’ lock on your tweet’s comments was lifted"), ""
+        else:
+            subject, what = _("A decision about you was reversed"), _decision_summary(lifted[0])
+        _tell(lifted[0], subject, what, moderators_wrote(reason))
 
 
 def tell_of_verdict(appeal: Appeal) -> None:
-    granted = appeal.verdict == Verdict.GRANTED
-    subject = _("Your appeal was granted") if granted else _("Your appeal was refused")
-    _tell(
-        appeal.sanction,
-        subject,
-        _decision_summary(appeal.sanction),
-        moderators_wrote(appeal.answer),
-    )
+    with in_language_of(appeal.sanction.member_id):
+        granted = appeal.verdict == Verdict.GRANTED
+        subject = _("Your appeal was granted") if granted else _("Your appeal was refused")
+        _tell(
+            appeal.sanction,
+            subject,
+            _decision_summary(appeal.sanction),
+            moderators_wrote(appeal.answer),
+        )
 
 
 def tell_reporters(*, case_id: int) -> None:

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.profile_fields import as_lines, fields_of
 from apps.core.errors import NotFound
+from apps.core.site import in_site_language
 from apps.lists.selectors import public_lists
 from apps.media import storage
 from apps.media.ranges import file_response
@@ -79,7 +80,8 @@ def _current_content(case: Case) -> tuple[str, list[str]]:
         content = parts.content_of(message)
         lines, pictures = [message.text, *content.texts], content.pictures
         if message.kind in NAMING_KINDS:
-            lines = [_("Named a group “%(name)s”") % {"name": message.text}]
+            with in_site_language():
+                lines = [_("Named a group “%(name)s”") % {"name": message.text}]
         if message.tweet_id:
             lines.append(settings.ROOST_LINK_URL + reverse("tweet_by_id", args=[message.tweet_id]))
     elif case.post_id:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
+from apps.core import formats
 from apps.muting.models import Action, Context
 
 
@@ -18,7 +19,7 @@ class Muted(Struct, gc=False):
     @property
     def notice(self) -> str:
         """What stands for the post until it is unfolded."""
-        return _("Muted: %(words)s") % {"words": ", ".join(self.words)}
+        return _("Muted: %(words)s") % {"words": formats.listed(self.words)}
 
 
 class MutedWordCard(Struct, kw_only=True):

@@ -11,8 +11,10 @@ from django.conf import settings
 from django.core.mail import EmailMessage, EmailMultiAlternatives, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db.models.functions import Now
+from django.utils import translation
 from django.utils.module_loading import import_string
 
+from apps.core import languages
 from apps.outbox import services as outbox
 from apps.outbox.models import Job
 
@@ -35,6 +37,7 @@ class OutboxBackend(BaseEmailBackend):
                 from_email=message.from_email,
                 to=message.to,
                 alternatives=getattr(message, "alternatives", []),
+                headers={"Content-Language": languages.tag_of(languages.active())},
             )
         return len(email_messages)
 
@@ -42,7 +45,9 @@ class OutboxBackend(BaseEmailBackend):
 def deliver(**fields: Any) -> None:
     message = EmailMultiAlternatives(**fields)
     if not message.alternatives:
-        import_string(settings.OUTBOX_ADD_HTML)(message)
+        language = message.extra_headers.get("Content-Language", settings.LANGUAGE_CODE)
+        with translation.override(language.lower()):
+            import_string(settings.OUTBOX_ADD_HTML)(message)
     with MailServer() as server:
         server.send(message)
 

@@ -28,4 +28,6 @@ class PushMessage(Struct):
     url: str
     icon: str | None
     tag: str  # A later push with the same tag takes this one's place on the screen.
+    language: str  # Of the title: the member's, as a BCP 47 tag.
+    direction: str  # "ltr" or "rtl".
     created_at: datetime

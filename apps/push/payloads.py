@@ -5,13 +5,13 @@ from typing import Final
 
 import msgspec
 from cryptography.fernet import Fernet
-from django.conf import settings
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 from apps.accounts.card_urls import without_svg
 from apps.accounts.cards import Author
 from apps.accounts.viewers import Viewer
+from apps.core import languages
 from apps.core.site import sends_post_text
 from apps.messaging.alerts import Alert
 from apps.notifications.cards import NotificationCard
@@ -37,7 +37,7 @@ def payload(subscription: Subscription, card: NotificationCard | Alert, viewer: 
     return msgspec.json.encode(
         {
             "access_token": unseal(subscription.sealed_token),
-            "preferred_locale": settings.LANGUAGE_CODE,
+            "preferred_locale": message.language,
             "notification_id": message.id,
             "notification_type": mastodon_type(message.kind),
             "icon": message.icon,
@@ -75,6 +75,8 @@ def _of_notification(card: NotificationCard, viewer: Viewer) -> PushMessage:
         url=_destination(card, viewer),
         icon=_icon(card.actors[0], viewer) if card.actors else None,
         tag=throttle.topic(card),
+        language=languages.tag_of(viewer.language),
+        direction=languages.direction(),
         created_at=card.created_at,
     )
 
@@ -89,6 +91,8 @@ def _of_alert(alert: Alert, viewer: Viewer) -> PushMessage:
         url=viewer.urls.origin + alert.path,
         icon=_icon(message.sender, viewer),
         tag=f"{MESSAGE}:{message.conversation_id}",
+        language=languages.tag_of(viewer.language),
+        direction=languages.direction(),
         created_at=message.created_at,
     )
 

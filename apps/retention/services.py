@@ -1,7 +1,6 @@
 """Setting the limits, and erasing what is past them in a chain of short jobs."""
 
 from collections.abc import Sequence
-from itertools import starmap
 from typing import Final, Literal
 
 from django.db import transaction
@@ -15,10 +14,10 @@ from apps.core.retention import Retention
 from apps.core.site import get_site
 from apps.messaging.services.erasure import erase_oldest
 from apps.moderation import permissions
+from apps.moderation.log_details import Detail, of_settings
 from apps.moderation.models import LogAction
 from apps.moderation.permissions import Rank
 from apps.moderation.services.audit_log import log
-from apps.moderation.services.membership import describe_setting
 from apps.outbox import services as outbox
 from apps.outbox.models import Job
 from apps.retention import queries, selectors
@@ -110,10 +109,10 @@ def erase_some_messages() -> None:
         outbox.enqueue("retention.erase_messages")
 
 
-def _describe(policy: Retention) -> str:
+def _describe(policy: Retention) -> Detail:
     values = {
-        "post_retention_days": policy.post_days or _("no limit"),
-        "message_retention_days": policy.message_days or _("no limit"),
+        "post_retention_days": policy.post_days,
+        "message_retention_days": policy.message_days,
         "retention_keeps_pinned": policy.keeps_pinned,
     }
-    return ", ".join(starmap(describe_setting, values.items()))
+    return of_settings(values)

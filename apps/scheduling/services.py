@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from msgspec.structs import replace
 
+from apps.accounts.languages import in_language_of
 from apps.accounts.models import User
 from apps.accounts.selectors import has_left
 from apps.accounts.services import lock_members
@@ -117,16 +118,17 @@ def _publish_next() -> bool:
     post = due.order_by("publish_at", "id").select_for_update(skip_locked=True).first()
     if post is None:
         return False
-    try:
-        _publish(post)
-    except DomainError as error:
-        post.problem = error.message
-    except (OperationalError, InterfaceError):
-        raise  # The database is at fault, and the next run tries again.
-    except Exception:
-        # Left as it is, it would be first again in every run, and hold up everybody else's.
-        logger.exception("Scheduled post %s failed", post.id)
-        post.problem = _("The fault is the site's, and it has been logged.")
+    with in_language_of(post.author_id):
+        try:
+            _publish(post)
+        except DomainError as error:
+            post.problem = error.message
+        except (OperationalError, InterfaceError):
+            raise  # The database is at fault, and the next run tries again.
+        except Exception:
+            # Left as it is, it would be first again in every run, and hold up everybody else's.
+            logger.exception("Scheduled post %s failed", post.id)
+            post.problem = _("The fault is the site's, and it has been logged.")
     if post.problem:
         post.save(update_fields=["problem"])
         give_notice(recipient_id=post.author_id, link=reverse("scheduled"))

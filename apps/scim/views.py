@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils import translation
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.csrf import csrf_exempt
 
@@ -18,6 +19,7 @@ MEDIA_TYPE: Final = "application/scim+json"
 @csrf_exempt
 @view_policy(error_key="detail", upload_bytes=MAX_REQUEST_BYTES - MAX_BODY_BYTES)
 def endpoint(request: HttpRequest, path: str = "") -> HttpResponse:
+    translation.activate(settings.LANGUAGE_CODE)  # Its errors are for a program.
     if not settings.ROOST_SCIM_TOKEN:
         return _refusal(HTTPStatus.NOT_FOUND, "SCIM is off. Set ROOST_SCIM_TOKEN to turn it on.")
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")

@@ -15,6 +15,7 @@ from apps.accounts.queries.members import LOCK_USERNAME
 from apps.accounts.services.addresses import set_confirmed_address
 from apps.accounts.sign_on import identities, needs_provider
 from apps.accounts.viewers import Viewer, allow_write
+from apps.core import formats
 from apps.core.email_domains import allowed_domains, domain_is_allowed
 from apps.core.errors import Conflict, Forbidden, Invalid
 from apps.core.limits import Limit
@@ -157,7 +158,7 @@ def _check_domain(claims: Claims) -> None:
     domains = allowed_domains()
     if not domain_is_allowed(claims.domain, domains):
         message = _("This site is for verified accounts at %(domains)s, and yours is not one.")
-        raise Forbidden(message % {"domains": ", ".join(domains)})
+        raise Forbidden(message % {"domains": formats.listed(domains, "or")})
 
 
 def _has_unlinked_account(email: str) -> bool:

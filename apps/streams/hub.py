@@ -15,6 +15,7 @@ from typing import Any, Final, TypeVar
 
 from django import db
 from django.conf import settings
+from django.utils.functional import lazy
 from django.utils.translation import ngettext
 
 from apps.core import metrics
@@ -44,12 +45,16 @@ class TooManyStreams(DomainError):
     retry_after = 30
 
     def __init__(self, limit: int) -> None:
+        super().__init__(lazy(self._words, str)(limit))
+
+    @staticmethod
+    def _words(limit: int) -> str:
         message = ngettext(
             "You have %(count)d stream open, which is the limit. Close one first.",
             "You have %(count)d streams open, which is the limit. Close one first.",
             limit,
         )
-        super().__init__(message % {"count": limit})
+        return message % {"count": limit}
 
 
 class Hub:

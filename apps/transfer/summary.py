@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext_lazy
 from msgspec import structs
 
+from apps.core import formats
 from apps.transfer.cards import Tally
 
 _BROUGHT: Final = {
@@ -195,4 +196,4 @@ def _lines(phrases: dict[str, Any], tally: Tally) -> list[str]:
 
 
 def _numbers(count: int) -> dict[str, object]:
-    return {"count": count, "n": f"{count:,}"}
+    return {"count": count, "n": formats.number(count)}

@@ -23,6 +23,7 @@ from apps.accounts.models import User
 from apps.accounts.services.joining import MAX_APPLICATION_LENGTH
 from apps.accounts.services.passwords import send_reset_link
 from apps.accounts.usernames import MAX_USERNAME_LENGTH
+from apps.core import formats
 from apps.core.email_domains import allowed_domains, check_domain
 from apps.core.errors import Invalid
 from apps.core.models import DEFAULT_SITE_NAME, SignUps
@@ -70,7 +71,7 @@ class SignUpForm(AccountForm, allauth.SignupForm):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = USERNAME_HELP
         email = self.fields["email"]
-        domains = {"domains": ", ".join(allowed_domains())}
+        domains = {"domains": formats.listed(allowed_domains(), "or")}
         if self.initial.get("is_invited"):
             email.help_text = _("Your invitation went to this one. It is not shown to members.")
         elif domains["domains"]:

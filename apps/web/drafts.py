@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from apps.accounts.viewers import Viewer
+from apps.core import formats
 from apps.core.errors import DomainError, Invalid, NotFound
 from apps.core.inputs import parse_number
 from apps.tweets import parts
@@ -113,7 +114,7 @@ class Draft(Struct):
                 refusals.append(Invalid(error.field, f"{file.name}: {error.message}"))
             except DomainError as error:
                 # No page can hand a file back, so sending the form again would post without these.
-                names = ", ".join(str(lost.name) for _field, lost in files[place:])
+                names = formats.listed(str(lost.name) for _field, lost in files[place:])
                 error.message += " " + _("Choose these again: %(names)s") % {"names": names}
                 raise
             else:

@@ -8,11 +8,11 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest
 from django.templatetags.static import static
-from django.utils.dates import MONTHS, MONTHS_3
 from django.utils.translation import gettext as _
 from markupsafe import Markup
 
 from apps.accounts.cards import Author
+from apps.core import formats
 from apps.core.languages import per_language
 
 MINUTE: Final = 60
@@ -39,37 +39,20 @@ def label(member: Author) -> Markup:
 def when(moment: datetime) -> Markup:
     """A short age, or a date in UTC. static/js/times.js keeps it current and makes it local."""
     age = int(time.time() - moment.timestamp())
-    now, minutes, hours, months = _time_words()
     if age < MINUTE:
-        text = now
+        text = _now()
     elif age < HOUR:
-        text = minutes % (age // MINUTE)
+        text = formats.age(age // MINUTE, "minute")
     elif age < DAY:
-        text = hours % (age // HOUR)
+        text = formats.age(age // HOUR, "hour")
     else:
-        text = f"{months[moment.month]} {moment.day}"
-        if age > RECENT:
-            text = f"{text}, {moment.year}"
+        text = formats.day(moment) if age > RECENT else formats.day_of_year(moment)
     return Markup(f'<time datetime="{moment.isoformat()[:19]}Z">{text}</time>')
 
 
 @per_language()
-def _time_words() -> tuple[str, str, str, dict[int, str]]:
-    months = {number: name.title() for number, name in MONTHS_3.items()}
-    return _("now"), _("%dm"), _("%dh"), months
-
-
-def month(moment: datetime) -> str:
-    return f"{MONTHS[moment.month]} {moment.year}"
-
-
-def compact(number: int) -> str:
-    """1,234 as 1.2K, never rounded up."""
-    if number < 1000:
-        return str(number)
-    unit, letter = (1000, "K") if number < 1_000_000 else (1_000_000, "M")
-    tenths = number * 10 // unit
-    return f"{tenths / 10:g}{letter}" if tenths < 100 else f"{tenths // 10}{letter}"
+def _now() -> str:
+    return _("now")
 
 
 def with_cursor(request: HttpRequest, cursor: str, **carried: object) -> str:

@@ -8,7 +8,6 @@ from typing import Any, Final
 
 from django.conf import settings
 from django.template import engines
-from django.template.defaultfilters import date
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
@@ -18,6 +17,7 @@ from markupsafe import escape
 
 from apps.accounts.time_zones import zone_names
 from apps.comments.continuing import MAX_CONTINUATIONS
+from apps.core import formats
 from apps.core.forms import nonce_field
 from apps.core.languages import active, direction, per_language, tag_of
 from apps.core.site_pages import TITLES
@@ -107,21 +107,25 @@ def environment(**options: Any) -> Environment:
     env.language = active()
     install_translations(env)
     env.filters.update(
-        compact=filters.compact,
+        compact=formats.compact,
         conversation_state=message_filters.state_of,
         conversation_title=title_of,
-        date=date,
+        date=formats.day,
+        date_and_time=formats.moment,
         icon=filters.icon,
         in_continuation=filters.in_continuation,
         label=filters.label,
         link_card=part_html.link_card_html,
+        listed=formats.listed,
         message_address=message_path,
         message_event=event_of,
         message_excerpt=message_filters.excerpt_of,
         message_gist=gist_of,
         message_version=message_filters.version_of,
-        month=filters.month,
+        month=formats.month,
+        number=formats.number,
         parts=part_html.parts_html,
+        size=formats.size,
         static=static,
         summary=summary,
         gist=gist,

@@ -6,6 +6,7 @@ from html import escape
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from apps.core import formats
 from apps.core.languages import per_language
 from apps.core.url_templates import url_template
 from apps.polls.limits import MAX_OPTIONS
@@ -34,7 +35,9 @@ def poll_html(poll: PollCard, language: str | None, shown: Callable[[str], str] 
         button = f'<button class="button small" form="act" formaction="{action}">{_vote()}</button>'
     summary = _summary(voter_count, can_vote and poll.multiple, poll.ended)
     end = poll.ends_at.isoformat()  # In UTC. static/js/times.js makes it local.
-    time = f'<time datetime="{end[:19]}Z" data-format="moment">{end[:10]} {end[11:16]} UTC</time>'
+    time = (
+        f'<time datetime="{end[:19]}Z" data-format="moment">{formats.moment(poll.ends_at)}</time>'
+    )
     return (
         f'<div class="poll" role="group" aria-label="{_name()}" '
         f'data-poll="{url_template("poll") % id_}{query}">{"".join(rows)}'
@@ -68,7 +71,7 @@ def _result(votes: int, voter_count: int) -> str:
     percent = (200 * votes + voter_count) // (2 * voter_count) if voter_count else 0
     count = ngettext("%(count)d vote", "%(count)d votes", votes) % {"count": votes}
     bar = f'<progress max="100" value="{percent}" aria-hidden="true"></progress>'
-    return f" <small>{escape(count)}</small> <b>{percent}%</b>{bar}"
+    return f" <small>{escape(count)}</small> <b>{formats.percent(percent)}</b>{bar}"
 
 
 @per_language(maxsize=1024)

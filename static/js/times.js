@@ -7,11 +7,13 @@ const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 const RECENT = 300 * DAY;
 
-// The site's language, with the reader's regional habits if they share it.
+// The page's language, with the reader's regional habits if they share it.
 const { lang } = document.documentElement;
 const locale = navigator.language.match(new RegExp(`^${lang}-[A-Z]{2}`))?.[0] ?? lang;
 
-const units = (unit) => new Intl.NumberFormat(lang, { style: "unit", unit, unitDisplay: "narrow" });
+// These are the forms of apps/core/formats.py.
+const unitDisplay = lang.startsWith("en") ? "narrow" : "short";
+const units = (unit) => new Intl.NumberFormat(lang, { style: "unit", unit, unitDisplay });
 const dates = (options) => new Intl.DateTimeFormat(locale, options);
 const now = new Intl.RelativeTimeFormat(lang, { numeric: "auto" }).format(0, "second");
 const [minutes, hours] = [units("minute"), units("hour")];

@@ -49,7 +49,7 @@ def test_the_logo_and_the_colour_reach_pages_and_apps(browse, boss, files):
     admin, visitor = browse(boss), browse()
     assert "/branding/" not in visitor.get("/accounts/login/").text
     assert admin.post(ADMIN, {"accent": "1D4ED8", "logo": BytesIO(EXPORTED)}).status_code == 302
-    assert LogEntry.objects.get().detail == "accent, logo"
+    assert LogEntry.objects.get().detail == "Accent colour and Logo"
 
     look = Api().get("site/")["appearance"]
     assert (look["accent"], look["logo"]["replaces_name"]) == ("#1d4ed8", True)

@@ -38,6 +38,7 @@ def test_a_change_is_logged_and_holds_on_the_next_request(browse, boss, ana):
     assert set(site.pop("appearance").values()) == {None}
     assert site == typed | {
         "pages": ["rules"],
+        "language": "en",
         "email_domains": [],
         "rules": ["Be kind", MARKUP],
         "sign_ups": "closed",
@@ -46,7 +47,7 @@ def test_a_change_is_logged_and_holds_on_the_next_request(browse, boss, ana):
         "retention": {"post_days": None, "message_days": None, "keeps_pinned": True},
         "direct_messages": False,  # Its box was not ticked.
     }
-    assert "sign-up: closed" in LogEntry.objects.get(deed="change_site", moderator=boss.id).detail
+    assert "sign-up: Nobody can join" in LogEntry.objects.get(moderator=boss.id).detail
 
 
 @pytest.mark.parametrize("bad", [{"name": "x" * 41}, {"name": "\u200b"}, {"rules": "x" * 10_001}])

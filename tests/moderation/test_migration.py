@@ -79,7 +79,7 @@ def test_a_threads_author_loses_the_offenders_reason(ana, ben, cai, upgrade):
     )
     upgrade()
     lock.refresh_from_db(), unsent.refresh_from_db()
-    assert (standing(cai), lock.reason) == ([], notices.blameless_reason())
+    assert (standing(cai), lock.reason) == ([], notices.blameless_reason(cai.id))
     assert lock.cause == Sanction.objects.get(measure="removal")
     assert "slur" not in unsent.arguments["body"]
     assert [card.reason for card in standing(ana)] == ["A slur."]

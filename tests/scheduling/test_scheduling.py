@@ -255,7 +255,7 @@ def test_the_pages_keep_to_the_members_own_time_without_javascript(ana):
     assert client.get("/drafts/sent?nonce=n").json()["url"] == "/scheduled"
     post = ScheduledPost.objects.get()
     assert post.publish_at == datetime(YEAR, 7, 1, 3, 30, tzinfo=UTC)
-    assert "09:00 (Asia/Calcutta)" in client.get("/scheduled").text
+    assert "9:00\u202fAM Asia/Calcutta" in client.get("/scheduled").text
     page = client.get(path := f"/scheduled/{post.id}").text
     assert all(each in page for each in (form["publish_at"], "selected>Asia/Calcutta", "Two<"))
 

@@ -5,7 +5,8 @@ import pytest
 from django.template import engines
 from django.utils import translation
 
-from apps.web.filters import compact, when
+from apps.core.formats import compact
+from apps.web.filters import when
 
 
 def test_a_members_page_is_private_and_allows_nothing_inline(browse, ana):

@@ -19,6 +19,7 @@ from apps.accounts.joining import (
     usable_invitation,
     waiting_applicants,
 )
+from apps.accounts.languages import in_language_of
 from apps.accounts.mail import mail_member, moderators_wrote, site_link
 from apps.accounts.models import Applicant, Invitation, User
 from apps.accounts.services.handles import claim_username
@@ -81,9 +82,10 @@ def approve_applicant(*, user_id: int) -> None:
         applicant.delete()  # Confirming their address will now let them in.
         return
     set_active(user_id=user_id, active=True)
-    welcome = _("Welcome. You can sign in now:")
     path = reverse("account_login") + destinations.as_query(applicant.destination)
-    mail_member(user_id, _("Your application was approved"), welcome, site_link(path))
+    with in_language_of(user_id):
+        welcome = _("Welcome. You can sign in now:")
+        mail_member(user_id, _("Your application was approved"), welcome, site_link(path))
 
 
 def note_destination(*, user_id: int, url: str) -> None:
@@ -97,7 +99,8 @@ def refuse_applicant(*, user_id: int, answer: str = "") -> None:
     lock_members(user_id)
     if not waiting_applicants().filter(user_id=user_id).update(refused_at=Now(), answer=answer):
         raise Conflict(_("That has already been decided."))
-    mail_member(user_id, _("Your application was not approved"), moderators_wrote(answer))
+    with in_language_of(user_id):
+        mail_member(user_id, _("Your application was not approved"), moderators_wrote(answer))
 
 
 def forget_refused_applicants() -> None:

@@ -1,9 +1,9 @@
 """Invitations that go to one address each. Callers check who may invite."""
 
 import secrets
-from collections.abc import Sequence
-from datetime import timedelta
-from typing import Final
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from typing import Final, cast
 
 from django.conf import settings
 from django.db import transaction
@@ -14,9 +14,10 @@ from apps.accounts.joining import USABLE, sort_invitees
 from apps.accounts.mail import mail_address, site_link
 from apps.accounts.models import Invitation
 from apps.accounts.services.joining import CODE_BYTES
+from apps.core import formats
 from apps.core.errors import Conflict
 from apps.core.models import Site
-from apps.core.site import get_site
+from apps.core.site import get_site, in_site_language
 from apps.core.text import clean_prose
 from apps.outbox import services as outbox
 
@@ -64,8 +65,15 @@ def invite_addresses(*, addresses: Sequence[str], message: str, term: timedelta)
 
 def mail_some(ids: list[int], message: str) -> None:
     """One that is revoked before its turn is not sent."""
+    with in_site_language():
+        _mail(Invitation.objects.filter(USABLE, id__in=ids[:MAILS_AT_A_TIME]), message)
+    if rest := ids[MAILS_AT_A_TIME:]:
+        outbox.enqueue("accounts.mail_invitations", ids=rest, message=message)
+
+
+def _mail(invitations: Iterable[Invitation], message: str) -> None:
     subject = _("You are invited to join %(site)s") % {"site": get_site().name}
-    for invitation in Invitation.objects.filter(USABLE, id__in=ids[:MAILS_AT_A_TIME]):
+    for invitation in invitations:
         mail_address(
             invitation.email,
             subject,
@@ -76,10 +84,8 @@ def mail_some(ids: list[int], message: str) -> None:
                 "It is for you alone, and works once, until %(date)s. If you do not want to join, "
                 "ignore this message."
             )
-            % {"date": f"{invitation.expires_at:%Y-%m-%d %H:%M} UTC"},
+            % {"date": formats.moment(cast("datetime", invitation.expires_at))},
         )
-    if rest := ids[MAILS_AT_A_TIME:]:
-        outbox.enqueue("accounts.mail_invitations", ids=rest, message=message)
 
 
 def forget_mailed_invitations() -> None:

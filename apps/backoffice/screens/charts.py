@@ -8,12 +8,12 @@ from typing import Any, Final, NamedTuple
 
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.utils.formats import date_format, number_format
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from apps.backoffice.figures import PERIODS, Figures, Row, Unit, figures
 from apps.backoffice.site import Screen, rank
+from apps.core import formats
 from apps.moderation.permissions import Rank
 
 DEFAULT_PERIOD: Final = "30d"
@@ -21,11 +21,10 @@ DEFAULT_PERIOD: Final = "30d"
 BAR_WIDTH: Final = 0.76
 MINUTE: Final = timedelta(minutes=1)
 # Each unit serves until there would be this many minutes.
-TIME_UNITS: Final = [
-    (120, 1, _("%(number)s min")),
-    (72 * 60, 60, _("%(number)s h")),
-    # Translators: The number is 3 or more, and may have a fraction.
-    (float("inf"), 24 * 60, _("%(number)s days")),
+TIME_UNITS: Final[list[tuple[float, int, formats.TimeUnit]]] = [
+    (120, 1, "minute"),
+    (72 * 60, 60, "hour"),
+    (float("inf"), 24 * 60, "day"),
 ]
 # Translators: “Day”, “Week of” and “Month” head a column of dates.
 UNIT_NAMES: Final = {"day": _("Day"), "week": _("Week of"), "month": _("Month")}
@@ -33,18 +32,16 @@ CSV_COLUMNS: Final = "active_members tweets comments sign_ups reports_answered"
 
 
 def _count(value: float) -> str:
-    return number_format(round(value), force_grouping=True)
+    return formats.number(round(value))
 
 
-def _time_unit(minutes: float) -> tuple[int, StrOrPromise]:
-    return next((size, words) for limit, size, words in TIME_UNITS if minutes < limit)
+def _time_unit(minutes: float) -> tuple[int, formats.TimeUnit]:
+    return next((size, unit) for limit, size, unit in TIME_UNITS if minutes < limit)
 
 
 def _duration(minutes: float) -> str:
-    size, words = _time_unit(minutes)
-    amount = round(minutes / size, 1)
-    number = number_format(amount, decimal_pos=1 if amount % 1 else 0, force_grouping=True)
-    return str(words) % {"number": number}
+    size, unit = _time_unit(minutes)
+    return formats.duration(round(minutes / size, 1), unit)
 
 
 def _minutes(row: Row) -> float | None:
@@ -127,7 +124,7 @@ class ChartsScreen(Screen):
 
 
 def _label(start: date, unit: Unit) -> str:
-    return date_format(start, "M Y" if unit == "month" else "j M Y")
+    return formats.month(start) if unit == "month" else formats.day(start)
 
 
 def _table_row(label: str, row: Row) -> tuple[str, list[str]]:

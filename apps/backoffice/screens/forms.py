@@ -11,6 +11,7 @@ from django.utils.translation import ngettext, pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from apps.accounts.selectors import member_ids
+from apps.core import formats
 from apps.core.errors import Invalid
 from apps.core.forms import EditForm
 from apps.moderation.models import Measure
@@ -201,5 +202,5 @@ class WaveForm(SanctionForm):
         found = member_ids(names)
         if unknown := [name for name in names if name not in found]:
             refusal = _("No member has the name %(names)s.")
-            raise forms.ValidationError(refusal % {"names": ", ".join(unknown[:10])})
+            raise forms.ValidationError(refusal % {"names": formats.listed(unknown[:10], "or")})
         return list(found.values())

@@ -18,6 +18,7 @@ from apps.backoffice.screens.lists import tabs, time_column
 from apps.backoffice.templatetags.backoffice import badges, member_link, pills
 from apps.bots.models import Bot
 from apps.bots.services import give_bot
+from apps.core import formats
 from apps.core.errors import Invalid
 from apps.core.paging import PageRequest
 from apps.moderation.permissions import Rank
@@ -113,4 +114,4 @@ class WebhookAdmin(_OwnedAdmin):
 
     @admin.display(description=_("sends"))
     def what(self, row: Webhook) -> str:
-        return ", ".join(str(Topic(topic).label) for topic in row.topics)
+        return formats.listed(Topic(topic).label for topic in row.topics)

@@ -18,6 +18,7 @@ from apps.backoffice.screens.lists import tabs, time_column
 from apps.backoffice.screens.tools import CLEAN_UP
 from apps.backoffice.site import rank
 from apps.backoffice.templatetags.backoffice import badges
+from apps.core import formats
 from apps.core.paging import PageRequest
 from apps.moderation import services
 from apps.moderation.models import Measure
@@ -180,11 +181,11 @@ class MemberAdmin(BackofficeAdmin):
 
     @admin.display(description=_("tweets"))
     def tweets(self, member: User) -> str:
-        return f"{member.tweet_count:,}"
+        return formats.number(member.tweet_count)
 
     @admin.display(description=_("followers"))
     def followers(self, member: User) -> str:
-        return f"{member.follower_count:,}"
+        return formats.number(member.follower_count)
 
     def search(
         self, request: HttpRequest, rows: QuerySet[User], term: str, page: PageRequest

@@ -17,6 +17,7 @@ from apps.backoffice.screens.lists import tabs, time_column
 from apps.backoffice.templatetags.backoffice import admin_url, badges, member_link, pills, post_link
 from apps.core.paging import PageRequest
 from apps.moderation import services
+from apps.moderation.log_details import detail_of
 from apps.moderation.models import IN_FORCE, Appeal, LogEntry, Sanction
 from apps.moderation.permissions import Rank
 from apps.moderation.services.sanctions import unlifted
@@ -108,7 +109,9 @@ class LogAdmin(BackofficeAdmin):
 
     @admin.display(description=_("reason"))
     def why(self, entry: LogEntry) -> str:
-        return format_html('<bdi>{}</bdi> <bdi class="quiet">{}</bdi>', entry.reason, entry.detail)
+        return format_html(
+            '<bdi>{}</bdi> <bdi class="quiet">{}</bdi>', entry.reason, detail_of(entry)
+        )
 
     def search(
         self, request: HttpRequest, rows: QuerySet[LogEntry], term: str, page: PageRequest

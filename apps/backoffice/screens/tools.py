@@ -6,8 +6,8 @@ from typing import Any, Final
 
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.html import format_html
-from django.utils.timesince import timesince
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
@@ -18,6 +18,7 @@ from apps.backoffice.screens.actions import AdminAction
 from apps.backoffice.screens.base import BackofficeAdmin
 from apps.backoffice.screens.lists import time_column
 from apps.backoffice.templatetags.backoffice import admin_url, member_link, pills
+from apps.core import formats
 from apps.moderation import services
 from apps.moderation.models import SweptPost, Wave
 from apps.tweets.models import Post
@@ -35,7 +36,7 @@ def _accounts_of(rows: Sequence[User | Post]) -> dict[str, str]:
     listed = list(members.values_list("id", "username", "date_joined"))
     lines = [name for _id, name, _joined in listed]
     for place, (id_, _name, joined) in enumerate(listed[:MOST_NAMES_EXPLAINED]):
-        age = _("joined %(time)s ago") % {"time": timesince(joined, depth=1)}
+        age = _("joined %(ago)s") % {"ago": formats.ago(timezone.now() - joined)}
         lines[place] += f"  # {age}. {wrote[id_]}"
     return {"accounts": "\n".join(lines)}
 

@@ -1,25 +1,25 @@
 """The small pieces that the admin's lists and pages share."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, Final
 
 from django import template
 from django.forms import BoundField
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
-from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from apps.accounts.models import User
 from apps.backoffice.selectors import latest_tweets
+from apps.core import formats
 from apps.core.forms import nonce_field
 from apps.lists.selectors import public_lists
 from apps.media.storage import content_type, poster_name, small_name
+from apps.moderation.log_details import detail_of
 from apps.moderation.models import Appeal, Case, Kind, Measure, Outcome, Sanction, Verdict
 from apps.tweets import parts
 from apps.tweets.models import Post
@@ -27,6 +27,9 @@ from apps.tweets.models import Post
 EXCERPT_LENGTH: Final = 200
 
 register = template.Library()
+register.filter(detail_of)
+register.filter(formats.day)
+register.filter(formats.number)
 register.filter(latest_tweets)
 register.filter(public_lists)
 register.filter(small_name)
@@ -84,17 +87,14 @@ def avatar(member: User) -> SafeString:
 
 @register.filter
 def ago(moment: datetime) -> SafeString:
-    if timezone.now() - moment < timedelta(minutes=1):
-        words = _("just now")
-    else:
-        words = _("%(time)s ago") % {"time": timesince(moment, depth=1)}
+    words = formats.ago(timezone.now() - moment)
     time = '<time datetime="{}" title="{}">{}</time>'
     return format_html(time, moment.isoformat(), exact(moment), words)
 
 
 @register.filter
 def exact(moment: datetime) -> str:
-    return date_format(moment, "j M Y, H:i e")
+    return formats.moment(moment)
 
 
 @register.filter

@@ -23,6 +23,7 @@ from apps.core.validation import validate_profile
 from apps.messaging.models import WhoMayWrite
 from apps.messaging.services import set_who_may_write
 from apps.moderation import permissions
+from apps.moderation.log_details import coded
 from apps.moderation.models import LogAction
 from apps.moderation.services.audit_log import clean_reason, log
 from apps.moderation.targets import Target
@@ -59,7 +60,7 @@ def create_bot(
     if profile:
         accounts.update_profile(actor=bot, **profile)
     set_who_may_write(actor=bot, who=WhoMayWrite.NOBODY)  # Its tokens cannot read messages.
-    log_if_the_sites(actor, user.id, _("Made a bot"))
+    log_if_the_sites(actor, user.id, coded("bot_made"))
     # Counted last, so that trying names that are taken uses up none.
     if not for_site:
         NEW_BOTS.spend(actor.id)
@@ -85,7 +86,7 @@ def release_bot(*, actor: Viewer, bot_id: int) -> None:
         raise NotFound
     if row.filter(_SANCTIONED, owner_id=actor.id).exists():
         raise Forbidden(_("A bot cannot be deleted while it is suspended or read-only."))
-    log_if_the_sites(actor, bot_id, _("Deleted a bot"))
+    log_if_the_sites(actor, bot_id, coded("bot_deleted"))
     row.delete()
 
 
@@ -104,7 +105,7 @@ def give_bot(*, actor: Viewer, bot_id: int, owner_id: int | None, reason: str) -
     Bot.objects.filter(pk=bot_id).update(owner_id=owner_id)
     inherit_blocks(Bot.objects.get(pk=bot_id))
     revoke_credentials(bot_id)
-    detail = _("Gave a bot to a member") if owner_id else _("Gave a bot to the site")
+    detail = coded("bot_given_to_member" if owner_id else "bot_given_to_site")
     log(actor.id, LogAction.CHANGE_SITE, Target.account(bot_id), reason=reason, detail=detail)
 
 

@@ -13,6 +13,7 @@ from apps.bots.models import Bot
 from apps.bots.selectors import as_bot
 from apps.bots.services.records import log_if_the_sites
 from apps.core.errors import Conflict
+from apps.moderation.log_details import coded
 
 
 @transaction.atomic
@@ -21,7 +22,7 @@ def create_bot_token(
 ) -> str:
     bot = as_bot(viewer=actor, bot_id=bot_id)
     token = accounts.create_token(actor=bot, name=name, can_write=can_write, nonce=nonce)
-    log_if_the_sites(actor, bot_id, _("Made a bot’s token"))
+    log_if_the_sites(actor, bot_id, coded("bot_token_made"))
     return token
 
 
@@ -36,7 +37,7 @@ def replace_webhook(*, actor: Viewer, bot_id: int, nonce: str = "") -> str:
     secret, is_new = claim_secret(user_id=actor.id, nonce=nonce, request=("webhook", bot_id))
     if is_new:
         Bot.objects.filter(pk=bot_id).update(hook_digest=digest(secret))
-        log_if_the_sites(actor, bot_id, _("Made a bot’s webhook address"))
+        log_if_the_sites(actor, bot_id, coded("bot_hook_made"))
     elif not Bot.objects.filter(pk=bot_id, hook_digest=digest(secret)).exists():
         raise Conflict(_("This form made an address that has since been replaced. Reload it."))
     return reverse("incoming_webhook", args=[secret])

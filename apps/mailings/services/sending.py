@@ -11,7 +11,7 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from apps.accounts.viewers import Viewer, viewer_for_user
 from apps.core.ids import first_id_at, time_of
@@ -118,22 +118,24 @@ def _send(mailing: Mailing, preferences: PreferencesCard, server: MailServer) ->
         _unchanged(mailing).update(due_at=quiet_until, is_held=True)
         return False
     # Those who cannot be mailed move on too, or their return would bring a backlog.
-    letter, up_to_id, due_at = None, first_id_at(now), _next_due(mailing, preferences, now)
+    letter = message = None
+    up_to_id, due_at = first_id_at(now), _next_due(mailing, preferences, now)
     if address := selectors.address_to_mail(user_id):
         viewer = viewer_for_user(user_id, origin=settings.ROOST_LINK_URL)
-        if mailing.topic == Topic.DIGEST:
-            tweets = selectors.missed_tweets(
-                viewer=viewer, mailing=mailing, preferences=preferences, now=now
-            )
-            if tweets:
-                letter = letters.digest_letter(viewer, tweets, preferences.digest)
-        elif unread := _unread(viewer, mailing, now):
-            letter, ids = unread
-            if (ripe_at := time_of(min(ids)) + UNREAD_FOR) > now:
-                _unchanged(mailing).update(due_at=ripe_at, is_held=False)
-                return False
-            up_to_id = max(ids)
-    message = address and letter and build_message(letter, viewer, mailing, address)
+        with translation.override(viewer.language):
+            if mailing.topic == Topic.DIGEST:
+                tweets = selectors.missed_tweets(
+                    viewer=viewer, mailing=mailing, preferences=preferences, now=now
+                )
+                if tweets:
+                    letter = letters.digest_letter(viewer, tweets, preferences.digest)
+            elif unread := _unread(viewer, mailing, now):
+                letter, ids = unread
+                if (ripe_at := time_of(min(ids)) + UNREAD_FOR) > now:
+                    _unchanged(mailing).update(due_at=ripe_at, is_held=False)
+                    return False
+                up_to_id = max(ids)
+            message = letter and build_message(letter, viewer, mailing, address)
 
     # This claim commits before the message leaves. So neither a second worker nor a job that was
     # killed sends it again, and a kill in the moment between the two loses this one message.

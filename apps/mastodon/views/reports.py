@@ -2,7 +2,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -35,7 +35,8 @@ class ReportsView(MastodonView):
         rule_ids = list(map(str, data["rule_ids"]))
         category = data["category"] or ("violation" if rule_ids else "other")
         if rule_ids:
-            note += "\n" + _("Rules broken: %(numbers)s.") % {"numbers": ", ".join(rule_ids)}
+            with translation.override(self.viewer.site.language):  # Moderators read it.
+                note += "\n" + _("Rules broken: %(numbers)s.") % {"numbers": ", ".join(rule_ids)}
         messages = messages_by_id(
             viewer=self.viewer, ids=status_ids if self.may_read_messages else ()
         )

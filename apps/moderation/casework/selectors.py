@@ -18,6 +18,7 @@ from apps.comments.models import Comment
 from apps.core.errors import Invalid, NotFound
 from apps.core.paging import FIRST_PAGE, Page, PageRequest, cut_page
 from apps.moderation.casework import cards
+from apps.moderation.log_details import detail_of
 from apps.moderation.models import (
     IN_FORCE,
     Appeal,
@@ -277,5 +278,5 @@ def _log_card(entry: LogEntry) -> cards.LogCard:
         member=_party(entry.member),
         post_id=entry.post_id,
         reason=entry.reason,
-        detail=entry.detail,
+        detail=detail_of(entry),
     )

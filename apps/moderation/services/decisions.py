@@ -13,6 +13,7 @@ from apps.accounts.viewers import Viewer
 from apps.comments.models import Comment
 from apps.core.errors import Conflict, Invalid, NotFound
 from apps.moderation import notices, permissions
+from apps.moderation.log_details import coded
 from apps.moderation.models import Case, Kind, LogAction, Measure, Outcome, Sanction
 from apps.moderation.queries import lock_members_for_moderation
 from apps.moderation.services import sanctions
@@ -54,7 +55,7 @@ def decide(
             if about.member_id == target.member_id:
                 parts.append(sanctions.impose(actor, about, measure, reason, term, case=case))
             else:
-                why = notices.blameless_reason()
+                why = notices.blameless_reason(about.member_id)
                 lock = sanctions.impose(actor, about, measure, why, None, case=case, blameless=True)
                 locks.append(sanctions.announce(lock).id)
     if parts:
@@ -75,7 +76,7 @@ def dismiss(*, actor: Viewer, case_id: int, reason: str = "", stop_repeats: bool
             timezone.now() + ACCOUNT_QUIET_PERIOD if is_account else sanctions.FOREVER
         )
         case.save(update_fields=["quiet_until"])
-    detail = _("Repeat reports are stopped.") if stop_repeats else ""
+    detail = coded("repeats_stopped") if stop_repeats else ""
     log(actor.id, LogAction.DISMISS, Target.of(case), reason=reason, detail=detail)
 
 

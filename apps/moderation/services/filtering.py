@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Conflict, Invalid, NotFound
 from apps.moderation import permissions
+from apps.moderation.log_details import Detail, coded
 from apps.moderation.models import FilterRule, FilterVersion, LogAction
 from apps.moderation.patterns import clean_pattern
 from apps.moderation.services.audit_log import log
@@ -87,5 +88,5 @@ def _renew_version() -> None:
     FilterVersion.objects.update_or_create(id=1, defaults={"version": uuid4()})
 
 
-def _detail(effect: str, patterns: Sequence[str]) -> str:
-    return f"{FilterRule.Effect(effect).label}: {', '.join(patterns)}"
+def _detail(effect: str, patterns: Sequence[str]) -> Detail:
+    return coded("rules", effect=effect, patterns=list(patterns))

@@ -2,7 +2,10 @@
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
+from apps.accounts.languages import in_language_of
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Conflict
 from apps.lists.models import List
@@ -16,13 +19,13 @@ from apps.moderation.targets import Target
 
 
 def rename_list(*, actor: Viewer, row: List, name: str, reason: str) -> None:
-    told = _("One of your public lists was renamed.")
+    told = gettext_lazy("One of your public lists was renamed.")
     _change(actor, row, LogAction.RENAME_LIST, told, reason, name=name)
 
 
 def take_down_list(*, actor: Viewer, row: List, reason: str) -> None:
     """It becomes private, so its owner loses nobody from it."""
-    told = _("One of your public lists was made private.")
+    told = gettext_lazy("One of your public lists was made private.")
     _change(actor, row, LogAction.REMOVE_LIST, told, reason, public=False)
 
 
@@ -31,7 +34,7 @@ def _change(
     actor: Viewer,
     row: List,
     action: LogAction,
-    told: str,
+    told: StrOrPromise,
     reason: str,
     *,
     name: str | None = None,
@@ -43,4 +46,6 @@ def _change(
     if not change_public_list(list_id=row.id, name=name, public=public):
         raise Conflict(_("Nothing was changed."))
     log(actor.id, action, target, reason=reason)
-    sanctions.announce(sanctions.record(actor.id, target, Measure.WARNING, f"{told} {reason}"))
+    with in_language_of(row.owner_id):
+        why = f"{told} {reason}"
+    sanctions.announce(sanctions.record(actor.id, target, Measure.WARNING, why))

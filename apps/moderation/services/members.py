@@ -1,34 +1,25 @@
 """What moderators do to an account, other than sanctions."""
 
-from typing import Final, Unpack
+from typing import Unpack
 
 from django.db import transaction
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from apps.accounts import services as accounts
+from apps.accounts.languages import in_language_of
 from apps.accounts.models import Applicant, User
 from apps.accounts.services.profiles import ProfileChanges
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Conflict
 from apps.core.text import clean_prose
 from apps.moderation import permissions
+from apps.moderation.log_details import PROFILE_FIELDS, coded, profile_fields
 from apps.moderation.models import MAX_NOTE_LENGTH, LogAction, Measure, Note
 from apps.moderation.permissions import Rank
 from apps.moderation.queries import lock_members_for_moderation
 from apps.moderation.services import sanctions
 from apps.moderation.services.audit_log import clean_reason, log
 from apps.moderation.targets import Target
-
-PROFILE_FIELDS: Final = {
-    "username": gettext_lazy("username"),
-    "display_name": gettext_lazy("name"),
-    "bio": gettext_lazy("bio"),
-    "link": gettext_lazy("link"),
-    "profile_fields": gettext_lazy("fields"),
-    "avatar": gettext_lazy("avatar"),
-    "banner": gettext_lazy("banner"),
-}
 
 
 @transaction.atomic
@@ -68,15 +59,20 @@ def edit_profile(
     if clear_banner:
         accounts.clear_picture(user_id=member_id, kind="banner")
     # The log can never be erased, so it names the fields and holds nothing that they said.
-    changed = ", ".join(
-        str(PROFILE_FIELDS[name]) for name, value in profile.get().items() if value != before[name]
-    )
+    changed = [name for name, value in profile.get().items() if value != before[name]]
     if not changed:
         raise Conflict(_("Nothing was changed."))
     target = Target.account(member_id)
-    log(actor.id, LogAction.EDIT_PROFILE, target, reason=reason, detail=changed)
+    log(
+        actor.id,
+        LogAction.EDIT_PROFILE,
+        target,
+        reason=reason,
+        detail=coded("profile", names=changed),
+    )
     if warn:
-        told = _("Your profile was edited (%(fields)s).") % {"fields": changed}
+        with in_language_of(member_id):
+            told = _("Your profile was edited (%(fields)s).") % {"fields": profile_fields(changed)}
         sanctions.announce(sanctions.record(actor.id, target, Measure.WARNING, f"{told} {reason}"))
 
 

@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import starmap
 from typing import Unpack
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from apps.accounts import services as accounts
 from apps.accounts.models import Invitation
 from apps.accounts.services.mailed_invitations import invite_addresses
 from apps.accounts.viewers import Viewer
-from apps.core.models import Site
-from apps.core.site import DATED_PAGES, SiteChanges, update_site
+from apps.core.site import SiteChanges, update_site
 from apps.moderation import permissions
+from apps.moderation.log_details import coded, of_settings
 from apps.moderation.models import LogAction
 from apps.moderation.permissions import Rank
 from apps.moderation.queries import lock_members_for_moderation
@@ -26,16 +24,7 @@ from apps.moderation.targets import Target
 def change_site(*, actor: Viewer, **changes: Unpack[SiteChanges]) -> None:
     permissions.require(actor.id, Rank.ADMINISTRATOR)
     if changed := update_site(**changes):
-        log(
-            actor.id,
-            LogAction.CHANGE_SITE,
-            detail=", ".join(starmap(describe_setting, changed.items())),
-        )
-
-
-def describe_setting(setting: str, value: object) -> str:
-    label = {field.name: str(field.verbose_name) for field in Site._meta.fields}[setting]
-    return label if setting in ("description", "rules", *DATED_PAGES) else f"{label}: {value}"
+        log(actor.id, LogAction.CHANGE_SITE, detail=of_settings(changed))
 
 
 @transaction.atomic
@@ -80,6 +69,5 @@ def invite_by_mail(
     permissions.require(actor.id, Rank.ADMINISTRATOR)
     count = invite_addresses(addresses=addresses, message=message, term=term)
     if count:
-        # Translators: In the log, after “Made an invitation”.
-        log(actor.id, LogAction.INVITE, detail=_("%(count)d by mail") % {"count": count})
+        log(actor.id, LogAction.INVITE, detail=coded("mailed", count=count))
     return count

@@ -16,6 +16,7 @@ from apps.accounts.viewers import Viewer
 from apps.comments.services import remove_comment, restore_comment, set_locked_by_moderator
 from apps.core.errors import Conflict, Invalid, NotFound
 from apps.moderation import notices, permissions
+from apps.moderation.log_details import coded
 from apps.moderation.models import (
     GRAVEST_FIRST,
     IN_FORCE,
@@ -133,7 +134,8 @@ def record(
         moderator_id=moderator_id, measure=measure, reason=reason, **target._asdict(), **more
     )
     _apply_to_member(imposed)
-    log(moderator_id, measure, target, reason=reason, detail=notices.term(imposed))
+    detail = coded("until", time=imposed.until.isoformat()) if imposed.until else ""
+    log(moderator_id, measure, target, reason=reason, detail=detail)
     return imposed
 
 
@@ -197,7 +199,7 @@ def _lift(imposed: Sanction, moderator_id: int | None, reason: str) -> None:
     if imposed.wave_id:
         reopen_after_clean_up(imposed)
     action = _undo_action(imposed.measure)
-    detail = imposed.get_measure_display() if action == LogAction.LIFT else ""
+    detail = coded("measure", measure=imposed.measure) if action == LogAction.LIFT else ""
     log(moderator_id, action, target, reason=reason, detail=detail)
 
 

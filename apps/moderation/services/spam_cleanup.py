@@ -19,6 +19,7 @@ from apps.accounts.viewers import Viewer
 from apps.comments.models import Comment
 from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.moderation import permissions
+from apps.moderation.log_details import coded
 from apps.moderation.models import (
     IN_FORCE,
     Case,
@@ -62,7 +63,7 @@ def clean_up(*, actor: Viewer, member_ids: Collection[int], reason: str) -> int:
         raise Forbidden(message % {"name": staff.username})
     ids = sorted(members.values_list("id", flat=True))
     wave = Wave.objects.create(member_ids=ids, reason=reason, moderator_id=actor.id)
-    log(actor.id, LogAction.WAVE, reason=reason, detail=str(wave))
+    log(actor.id, LogAction.WAVE, reason=reason, detail=coded("wave", id=wave.id))
     outbox.enqueue("moderation.suspend_wave", wave_id=wave.id, start=0)
     return wave.id
 
@@ -73,7 +74,7 @@ def undo_clean_up(*, actor: Viewer, wave_id: int, reason: str = "") -> None:
     reason = clean_reason(reason, required=False)
     if not Wave.objects.filter(id=wave_id, undone_at=None).update(undone_at=timezone.now()):
         raise Conflict(_("This clean-up has already been undone."))
-    log(actor.id, LogAction.UNDO_WAVE, reason=reason, detail=str(Wave(id=wave_id)))
+    log(actor.id, LogAction.UNDO_WAVE, reason=reason, detail=coded("wave", id=wave_id))
     outbox.enqueue("moderation.lift_wave", wave_id=wave_id, moderator_id=actor.id, reason=reason)
 
 

@@ -14,7 +14,7 @@ from cryptography.fernet import InvalidToken
 from django.db import transaction
 from django.db.models import Q, Window
 from django.db.models.functions import Now, RowNumber
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from apps.accounts.cards import Author
 from apps.accounts.viewers import Viewer
@@ -112,9 +112,10 @@ def _lease_next(subscription_id: int, user_id: int) -> Push | None:
         row.recent_topics = []
     # Read first: a notification that commits during what follows must stay ahead of the cursor.
     newest = next(iter(selectors.newest_notification(user_id)), row.sent_up_to)
-    if card := next(_to_send(row, viewer, preferences.push, now), None):
-        stored.update(not_before=Now() + LEASE, held_until=Now())
-        return Push(row, card, payloads.payload(row, card, viewer), server_key())
+    with translation.override(viewer.language):
+        if card := next(_to_send(row, viewer, preferences.push, now), None):
+            stored.update(not_before=Now() + LEASE, held_until=Now())
+            return Push(row, card, payloads.payload(row, card, viewer), server_key())
     stored.update(sent_up_to=max(newest, row.sent_up_to), **_pass_over_messages(row, now))
     return None
 

@@ -7,6 +7,7 @@ from apps.accounts import services as accounts
 from apps.accounts.viewers import Viewer
 from apps.core.errors import Conflict
 from apps.moderation import permissions
+from apps.moderation.log_details import coded
 from apps.moderation.models import LogAction
 from apps.moderation.permissions import Rank
 from apps.moderation.queries import lock_members_for_moderation
@@ -38,6 +39,6 @@ def set_former(
         return False
     end_subscriptions(member_id)
     action = LogAction.DEACTIVATE if former else LogAction.REACTIVATE
-    detail = "former member" if moderator_id else "former member, SCIM"
+    detail = coded("former_member" if moderator_id else "former_member_by_scim")
     log(moderator_id, action, Target.account(member_id), reason=reason, detail=detail)
     return True

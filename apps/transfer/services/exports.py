@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
 
+from apps.accounts.languages import in_language_of
 from apps.accounts.limits import spend_as_member
 from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer
@@ -63,7 +64,8 @@ def build_export(*, export_id: int) -> None:
             export.byte_count = file.tell()
             export.file = files.keep(file)
     except DiskFull as error:
-        export.error = error.message
+        with in_language_of(export.user_id):
+            export.error = error.message
     export.save()
 
 

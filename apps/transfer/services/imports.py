@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from apps.accounts.languages import in_language_of
 from apps.accounts.limits import spend_as_member
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core.capacity import ARCHIVES
@@ -133,13 +134,14 @@ def advance(*, import_id: int) -> bool:
     run = Import.objects.select_for_update().filter(id=import_id).first()
     if run is None or run.state not in _STEPS:
         return False
-    try:
-        with transaction.atomic():
-            _STEPS[run.state](run)
-    except (Invalid, Forbidden, DiskFull) as error:  # An outage is left to the next try.
-        run.refresh_from_db()
-        run.error = str(_OUT_OF_ROOM) if isinstance(error, DiskFull) else error.message
-        _finish_as(run, State.FAILED)
+    with in_language_of(run.user_id):
+        try:
+            with transaction.atomic():
+                _STEPS[run.state](run)
+        except (Invalid, Forbidden, DiskFull) as error:  # An outage is left to the next try.
+            run.refresh_from_db()
+            run.error = str(_OUT_OF_ROOM) if isinstance(error, DiskFull) else error.message
+            _finish_as(run, State.FAILED)
     run.save()
     return run.state in _STEPS
 
@@ -162,7 +164,8 @@ def expire_uploads() -> None:
 def _fail_for_missing_file(import_id: int) -> None:
     """Otherwise the member could start it, and it would fail halfway, at the first photo."""
     if run := Import.objects.select_for_update().filter(id=import_id, state=State.READY).first():
-        run.error = str(uploads.GONE)
+        with in_language_of(run.user_id):
+            run.error = str(uploads.GONE)
         _finish_as(run, State.FAILED)
         run.save()
         _continue_later(run)

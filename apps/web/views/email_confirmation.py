@@ -20,6 +20,7 @@ from apps.accounts import destinations
 from apps.accounts.addresses import address_owner, must_confirm
 from apps.accounts.models import User
 from apps.accounts.newcomers import Newcomer, await_confirmation, newcomer_of
+from apps.accounts.request_language import asked_for
 from apps.accounts.services import join, lock_members
 from apps.accounts.services.addresses import correct_address
 from apps.core.email_domains import check_domain
@@ -79,6 +80,7 @@ def _correct(request: HttpRequest, newcomer: Newcomer, email: str) -> None:
         correct_address(user_id=newcomer.user_id, email=email)
     elif not address_owner(email):
         user = User(username=newcomer.username, password=newcomer.password_hash, email=email)
+        user.browser_language = asked_for(request)
         join(user=user, invitation=newcomer.invitation, reason=newcomer.reason)
         newcomer.user_id = user.id
     newcomer.email = email

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.csrf import csrf_exempt
 
+from apps.core import formats
 from apps.core.errors import DomainError
 from apps.core.origins import origin_of
 from apps.core.view_policy import view_policy
@@ -99,7 +100,7 @@ def _store_files(request: HttpRequest, draft: Draft) -> list[str]:
             "A post can have %(count)d images and one video. Left out: %(names)s.",
             MAX_IMAGES,
         )
-        notices.append(message % {"count": MAX_IMAGES, "names": ", ".join(left_out)})
+        notices.append(message % {"count": MAX_IMAGES, "names": formats.listed(left_out)})
     try:
         draft.store_files(request, viewer_of(request))
     except DomainError as error:

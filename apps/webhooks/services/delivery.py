@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from apps.accounts.languages import in_language_of
 from apps.accounts.mail import mail_member, site_link
 from apps.accounts.selectors import active_administrators
 from apps.webhooks import payloads, selectors
@@ -104,9 +105,10 @@ def _tell_owner(webhook: Webhook) -> None:
     administrators = active_administrators()
     ids = [webhook.owner_id] if webhook.owner_id else administrators.values_list("id", flat=True)
     for user_id in ids:
-        mail_member(
-            user_id,
-            _("A webhook was turned off"),
-            _("%(host)s no longer takes its deliveries.") % {"host": webhook.host},
-            site_link(reverse("settings_webhook", args=[webhook.id])),
-        )
+        with in_language_of(user_id):
+            mail_member(
+                user_id,
+                _("A webhook was turned off"),
+                _("%(host)s no longer takes its deliveries.") % {"host": webhook.host},
+                site_link(reverse("settings_webhook", args=[webhook.id])),
+            )

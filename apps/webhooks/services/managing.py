@@ -20,6 +20,7 @@ from apps.core.outgoing.errors import Refused
 from apps.core.outgoing.policy import may_try
 from apps.core.outgoing.urls import Url
 from apps.moderation import permissions
+from apps.moderation.log_details import coded
 from apps.moderation.models import LogAction
 from apps.moderation.services.audit_log import clean_reason, log
 from apps.moderation.targets import Target
@@ -61,7 +62,7 @@ def create_webhook(
     row.url, row.topics = _clean_url(url), _clean_topics(row, topics)
     row.source = _clean_source(row, source or (Source.EVERYONE if for_site else Source.OWN))
     row.save()
-    _log_if_the_sites(actor, row, _("Made a webhook to %(host)s"))
+    _log_if_the_sites(actor, row, "webhook_made")
     return row.id
 
 
@@ -87,7 +88,7 @@ def update_webhook(
     row.save()
     if not row.enabled:
         turn_off(Webhook.objects.filter(id=row.id))
-    _log_if_the_sites(actor, row, _("Changed a webhook to %(host)s"))
+    _log_if_the_sites(actor, row, "webhook_changed")
 
 
 @transaction.atomic
@@ -100,7 +101,7 @@ def replace_secret(*, actor: Viewer, webhook_id: int) -> None:
 @transaction.atomic
 def delete_webhook(*, actor: Viewer, webhook_id: int) -> None:
     row = _lock(actor, webhook_id)
-    _log_if_the_sites(actor, row, _("Deleted a webhook to %(host)s"))
+    _log_if_the_sites(actor, row, "webhook_deleted")
     row.delete()
 
 
@@ -124,7 +125,13 @@ def stop_webhook(*, actor: Viewer, webhook_id: int, reason: str) -> None:
         raise Conflict(_("That has already been done."))
     target = Target.account(row.owner_id) if row.owner_id else None
     reason = clean_reason(reason, required=False)
-    log(actor.id, LogAction.CHANGE_SITE, target, reason=reason, detail=_("Deleted a webhook"))
+    log(
+        actor.id,
+        LogAction.CHANGE_SITE,
+        target,
+        reason=reason,
+        detail=coded("members_webhook_deleted"),
+    )
     row.delete()
 
 
@@ -172,6 +179,6 @@ def _clean_source(row: Webhook, source: str) -> str:
     return one_of("source", source, Source.values if row.owner_id else [Source.EVERYONE.value])
 
 
-def _log_if_the_sites(actor: Viewer, row: Webhook, detail: str) -> None:
+def _log_if_the_sites(actor: Viewer, row: Webhook, code: str) -> None:
     if row.owner_id is None:
-        log(actor.id, LogAction.CHANGE_SITE, detail=detail % {"host": row.host})
+        log(actor.id, LogAction.CHANGE_SITE, detail=coded(code, host=row.host))

@@ -3,7 +3,7 @@
 addEventListener("install", () => skipWaiting());
 
 addEventListener("push", (event) => {
-  const { kind, title, body, url, icon, tag, created_at } = event.data.json();
+  const { kind, title, body, url, icon, tag, language, direction, created_at } = event.data.json();
   event.waitUntil(
     registration.showNotification(title, {
       body,
@@ -11,7 +11,8 @@ addEventListener("push", (event) => {
       // A conversation's last notice may be hours old, and the one that replaces it must be heard.
       renotify: kind === "message",
       icon: icon ?? "{{ look.icon_url or 'img/icon-192.png'|static }}",
-      lang: "{{ language }}",
+      lang: language,
+      dir: direction,
       timestamp: Date.parse(created_at),
       data: { url },
     }),
