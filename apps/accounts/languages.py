@@ -14,10 +14,12 @@ from apps.core.site import in_site_language
 CHANGES: Final = Limit("language", 600, seconds=3600)
 
 
-def choose_language(*, actor: Viewer, code: str) -> None:
-    """An empty code leaves the choice to their browser."""
+def choose_language(*, actor: Viewer, code: str) -> str:
+    """An empty code leaves the choice to their browser. Returns what was stored."""
     allow_write(actor, CHANGES, reaches_others=False)
-    User.objects.filter(id=actor.id).update(language=code and languages.checked(code))
+    chosen = code and languages.checked(code)
+    User.objects.filter(id=actor.id).update(language=chosen)
+    return chosen
 
 
 def remember_browser_language(*, user_id: int, code: str) -> None:

@@ -42,7 +42,7 @@ class ViewPolicy:
     in_oauth_popup: bool = False
     # Its form holds a draft, which an error page offers to send again.
     has_draft: bool = False
-    # What it sends, such as an image, is the same in every language, so no viewer is read for it.
+    # What it sends, such as an image, is the same whatever the reader's language.
     in_no_language: bool = False
 
     @property

@@ -22,6 +22,7 @@ class Claims(Struct, frozen=True, kw_only=True):
     email: str  # Empty if the provider has none, or says that it is unverified.
     domain: str  # Their organisation's. Empty if they have none.
     groups: list[str]
+    locale: str = ""
     authenticated_at: float | None
 
 
@@ -58,6 +59,7 @@ def read_claims(id_token: Mapping[str, Any], userinfo: Mapping[str, Any]) -> Cla
         email=email,
         domain=domain,
         groups=[*filter(None, map(_text, groups if isinstance(groups, list) else [groups]))],
+        locale=_text(said.get("locale")),
         authenticated_at=auth_time if isinstance(auth_time, int | float) else None,
     )
 

@@ -15,7 +15,7 @@ from apps.accounts.queries.members import LOCK_USERNAME
 from apps.accounts.services.addresses import set_confirmed_address
 from apps.accounts.sign_on import identities, needs_provider
 from apps.accounts.viewers import Viewer, allow_write
-from apps.core import formats
+from apps.core import formats, languages
 from apps.core.email_domains import allowed_domains, domain_is_allowed
 from apps.core.errors import Conflict, Forbidden, Invalid
 from apps.core.limits import Limit
@@ -148,6 +148,8 @@ def _create_member(claims: Claims) -> User:
         raise Conflict(f"{message} {advice}")
     username = accounts.claim_free_username(claims.login, claims.email, claims.full_name)
     member = accounts.create_account(username=username)
+    member.language = languages.closest(claims.locale)
+    member.save()
     with suppress(Invalid):
         name = claims.full_name[:MAX_DISPLAY_NAME_LENGTH]
         accounts.edit_profile(user_id=member.id, display_name=name)

@@ -40,6 +40,7 @@ from apps.tweets.models import LIVE, Bookmark, CommentPolicy, Like, Pin, ThreadS
 from apps.webhooks.selectors import webhooks
 
 _PROFILE: Final = ("username", "display_name", "bio", "link", "email", "protected", "date_joined")
+_LANGUAGES: Final = ("language", "browser_language", "posting_language")
 _IDENTITY: Final = ("issuer", "subject", "object_id", "name", "email", "created_at")
 
 
@@ -90,6 +91,7 @@ def _manifest(zip_: ExportZip, member: User, viewer: Viewer) -> bytes:
     former = FormerUsername.objects.filter(user=member).order_by("given_up_at")
     profile["former_usernames"] = list(former.values_list("name", flat=True))
     profile["time_zone"] = time_zone_of(viewer=viewer)
+    profile |= {name: getattr(member, name) or None for name in _LANGUAGES}
     profile["fields"] = fields_of(member)
     profile["discoverable"] = member.discoverable
     dismissed = Dismissal.objects.filter(source=member).order_by("id")

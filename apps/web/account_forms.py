@@ -23,7 +23,7 @@ from apps.accounts.models import User
 from apps.accounts.services.joining import MAX_APPLICATION_LENGTH
 from apps.accounts.services.passwords import send_reset_link
 from apps.accounts.usernames import MAX_USERNAME_LENGTH
-from apps.core import formats
+from apps.core import formats, languages
 from apps.core.email_domains import allowed_domains, check_domain
 from apps.core.errors import Invalid
 from apps.core.models import DEFAULT_SITE_NAME, SignUps
@@ -188,6 +188,12 @@ class AdministratorForm(AccountForm):
         required=False,
         widget=forms.Textarea({"rows": 3}),
     )
+    language = forms.ChoiceField(
+        label=_("Default language"),
+        choices=languages.names,
+        initial=languages.active,
+        required=False,
+    )
     purpose = forms.ChoiceField(label=_("What is it for?"), choices=Purpose, required=False)
     # These two are asked only of a community.
     sign_ups = forms.ChoiceField(label=_("Sign-up"), choices=SignUps, required=False)
@@ -206,6 +212,7 @@ class AdministratorForm(AccountForm):
             name=typed["name"] or DEFAULT_SITE_NAME,
             description=typed["description"],
             rules=typed["rules"],
+            language=typed["language"] or languages.active(),
             sign_ups=typed["sign_ups"] or SignUps.OPEN,
             members_only=typed["members_only"],
         )

@@ -144,6 +144,7 @@ def environment(**options: Any) -> Environment:
         explain_refusal=explain,
         has_setting=has_setting,
         language=tag_of(env.language),
+        languages=[(code, tag_of(code), name) for code, name in settings.LANGUAGES],
         max_continuations=MAX_CONTINUATIONS,
         max_group_size=MAX_GROUP_SIZE,
         max_images=MAX_IMAGES,

@@ -58,6 +58,7 @@ SCENES: Final[dict[Callable[[Stage], None], int]] = {
     people.people_by_api: QUICK,
     people.people_by_page: QUICK,
     people.profile: QUICK,
+    people.language: QUICK,
     people.directory: QUICK,
     mastodon.statuses: QUICK,
     mastodon.relationships: QUICK,

@@ -39,6 +39,15 @@ def profile(stage: Stage) -> None:
         stranger.submit("/settings/privacy/", to=state)
 
 
+def language(stage: Stage) -> None:
+    stranger = stage.member("stranger")
+    stranger.api("PATCH", "/api/me/language/", language="de")
+    stranger.api("GET", "/api/me/language/")
+    stranger.open("/settings/language/")
+    stranger.submit("/settings/language/", language="")
+    stranger.press("/language", language="en")
+
+
 def directory(stage: Stage) -> None:
     stranger = stage.member("stranger")
     for state in "off", "on":

@@ -104,7 +104,7 @@ def posts(look, client, visitor, ana, ben):
     look(client, f"/tweets/{first}/edit", f"/comments/{reply}/history")
     look(client, f"/tweets/{carded}/card/remove", "/scheduled")
     look(client, f"/scheduled/{later}", f"/scheduled/{later}/cancel")
-    look(client, "/menu", "/keys", "/about", "/nowhere", "/@nobody")
+    look(client, "/settings/language/", "/menu", "/keys", "/about", "/nowhere", "/@nobody")
     look(visitor, "/", f"/tweets/{first}", label="visitor")
 
 
@@ -141,7 +141,13 @@ def messages(look, client, ana, ben):
     look(client, "/messages", "/messages/search?q=heron", "/messages/new", f"/messages/{asking}")
     look(client, *(path + end for end in ("", "/details", "/add", f"/remove/{ben.id}", "/leave")))
     look(client, *(f"/message/{own}/{end}" for end in ("menu", "edit", "delete")))
-    look(client, f"/tweets/{shared}/send", "/settings/messages/", f"/report/message/{theirs}")
+    look(
+        client,
+        f"/tweets/{shared}/send",
+        "/settings/messages/",
+        "/settings/language/",
+        f"/report/message/{theirs}",
+    )
     named = naming_line(viewer=ana, conversation_id=group(ben, ana, name="W" * 100))
     look(client, f"/report/message/{named.id}")
 

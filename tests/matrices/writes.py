@@ -300,6 +300,8 @@ WRITES = [
         "DELETE /api/users/passer/notify/",
         "POST /settings/notifications/ site_mention=on",
         "PATCH /api/notifications/preferences/ digest=daily",
+        "POST /settings/language/ language=de",
+        "PATCH /api/me/language/ language=de",
         "POST /settings/privacy/ to=on",
         "PATCH /api/me/ protected=true",
         "POST /settings/directory/ to=off",
@@ -464,6 +466,7 @@ NOT_BY_MEMBERS = (
     r"settings/sign-on/.*",  # Linking needs a provider: see tests/sign_on.
     r"settings/passkeys/.*",  # They need an authenticator: see tests/membership.
     r"mail/unsubscribe/.*",  # The link in a mail, for whoever holds it.
+    r"language",  # It only sets a visitor's cookie.
     r"hooks/.*",  # A bot's secret address, likewise.
     r"\^scim/.*",  # For the identity provider, whose token is no member's.
     r"api/v1/apps|oauth/(token|revoke)",  # An app's dealings, before and after its member's.

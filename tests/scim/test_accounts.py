@@ -27,6 +27,12 @@ def signing_on(subject="new", object_id="", name=""):
     return provisioned_member(subject=subject, object_id=object_id, name=name, linked=linked)
 
 
+def test_the_preferred_language_is_only_a_first_value(scim):
+    zoe = scim.user(preferredLanguage="it, ja-JP;q=0.8")
+    scim.put(zoe, preferredLanguage="de")
+    assert account(zoe).language == "ja"
+
+
 def test_a_first_sign_on_finds_the_provisioned_account(scim):
     zoe = scim.user(externalId="z1")
     member = account(zoe)

@@ -31,10 +31,10 @@ ZOE = {"email": "Zoe.Ng@example.org", "email_verified": True, "name": "Zoë Ng"}
 def test_the_first_sign_on_makes_the_member_and_a_new_address_keeps_them(provider, with_mail):
     update_site(members_only=True, sign_ups="invitation")
     assert "/accounts/sign-on/?next=/lists" in Client().get("/lists", follow=True).text
-    client = sign_on(provider, "1", then="/lists", **ZOE)
+    client = sign_on(provider, "1", then="/lists", locale="pt-PT", **ZOE)
     zoe = who(client)
     assert client.answer.url == "/lists"
-    assert (zoe.username, zoe.display_name) == ("zoe_ng", "Zoë Ng")
+    assert (zoe.username, zoe.display_name, zoe.language) == ("zoe_ng", "Zoë Ng", "pt-br")
     assert confirmed_address(zoe.id) == "zoe.ng@example.org"
     assert not zoe.has_usable_password()
 

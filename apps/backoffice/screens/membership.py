@@ -26,6 +26,7 @@ from apps.backoffice.screens.forms import TERMS, PlainForm, SharedEditForm, term
 from apps.backoffice.screens.inviting import invite_by_mail
 from apps.backoffice.screens.lists import tabs, time_column
 from apps.backoffice.templatetags.backoffice import exact, pills
+from apps.core import languages
 from apps.core.errors import DomainError
 from apps.core.forms import show_refusal, submit_once
 from apps.core.models import BotMakers, SecondFactor, SignUps, Site
@@ -50,6 +51,7 @@ class SiteForm(SharedEditForm):
         "name",
         "description",
         "rules",
+        "language",
         "sign_ups",
         "email_domains",
         "second_factor",
@@ -65,6 +67,12 @@ class SiteForm(SharedEditForm):
     name = forms.CharField(label=_("Name"))
     description = text_area(_("Description"), _("On the front and About pages."), required=False)
     rules = text_area(_("Rules"), _("One on each line."), required=False, rows=8)
+    language = forms.ChoiceField(
+        label=_("Default language"),
+        choices=languages.names,
+        help_text=_("For invitations, and for browsers that ask for none of the site’s languages."),
+        required=False,
+    )
     sign_ups = forms.ChoiceField(label=_("Sign-up"), choices=SignUps, widget=forms.RadioSelect)
     email_domains = text_area(
         _("Allowed domains"),
@@ -126,6 +134,9 @@ class SiteForm(SharedEditForm):
 
     def clean_bot_makers(self) -> str:
         return str(self.cleaned_data["bot_makers"] or self.initial["bot_makers"])
+
+    def clean_language(self) -> str:
+        return str(self.cleaned_data["language"] or self.initial["language"])
 
     def clean_second_factor(self) -> str:
         """Left out, it stays as it is."""

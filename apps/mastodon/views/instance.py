@@ -46,7 +46,7 @@ class _InstanceView(OpenView):
             "title": site.name,
             "version": VERSION,
             "description": site.description,
-            "languages": [settings.LANGUAGE_CODE],
+            "languages": [site.language.partition("-")[0]],
             "configuration": {"urls": urls, **_configuration(site)},
             "rules": _rules(site),
         }

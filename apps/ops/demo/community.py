@@ -169,7 +169,7 @@ class _DemoBuilder:
         user_id = self.viewers[member.username].id
         for name in names:
             follows.follow(actor=self.viewers[name], user_id=user_id)
-        User.objects.filter(id=user_id).update(protected=member.protected)
+        User.objects.filter(id=user_id).update(protected=member.protected, language=member.language)
 
     def _tweet(self, tweet: Tweet) -> None:
         actor, ago = self.viewers[tweet.by], tweet.hours * 60

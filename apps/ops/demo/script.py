@@ -14,6 +14,7 @@ class Member(Struct, forbid_unknown_fields=True):
     link: str = ""
     fields: dict[str, str] = {}
     banner: str = ""  # A key of `pictures.SCENES`.
+    language: str = ""
     protected: bool = False
     former: bool = False
 

@@ -11,6 +11,7 @@ from apps.accounts.models import Identity, User
 from apps.accounts.queries.members import LOCK_USERNAME
 from apps.accounts.services.addresses import set_confirmed_address
 from apps.accounts.signals import member_joined
+from apps.core import languages
 from apps.core.errors import Conflict
 from apps.core.site import get_site
 from apps.moderation.queries import lock_members_for_moderation
@@ -110,6 +111,7 @@ def _create_member(attributes: Attributes, holder: User | None) -> User:
         password=make_password(None),
         email=email,
         display_name=name,
+        language=languages.from_header(attributes.get("preferredLanguage") or ""),
         # A public site must not list an organisation's staff before they have chosen to be listed.
         discoverable=get_site().members_only or None,
         date_joined=now,

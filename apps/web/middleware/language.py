@@ -25,10 +25,8 @@ class LanguageMiddleware(Middleware):
     """
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        is_signed_in = "HTTP_COOKIE" in request.META and (
-            settings.SESSION_COOKIE_NAME in request.COOKIES
-        )
-        copy = request.COOKIES.get(MEMBERS_COOKIE, "") if is_signed_in else ""
+        cookies = request.COOKIES if "HTTP_COOKIE" in request.META else {}
+        copy = cookies.get(settings.SESSION_COOKIE_NAME) and cookies.get(MEMBERS_COOKIE)
         code = (copy and languages.closest(copy)) or asked_for(request) or last_read_language()
         translation.activate(code)
         try:

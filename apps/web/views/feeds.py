@@ -4,26 +4,28 @@ import re
 from typing import Any, Final
 from urllib.parse import quote, urljoin, urlsplit
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils import translation
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.text import Truncator
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import conditional_page, require_safe
 
 from apps.accounts.viewers import Viewer, anonymous
+from apps.core import languages
 from apps.core.errors import NotFound
 from apps.core.origins import origin_of
 from apps.core.paging import PageRequest
 from apps.core.url_templates import url_template
+from apps.core.view_policy import view_policy
 from apps.follows.selectors import get_user
 from apps.posts.wording import summary
 from apps.search.selectors import tag_spelling, tag_timeline
 from apps.tweets.cards import TweetCard
 from apps.tweets.selectors import user_timeline
-from apps.web.context import site_name
+from apps.web.context import site_name, viewer_of
 from apps.web.converters import linked_member_id
 from apps.web.jinja import render_macro
 
@@ -36,6 +38,7 @@ CACHE_SECONDS: Final = 60
 _NOT_IN_XML: Final = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 
 
+@view_policy(in_no_language=True)
 @require_safe
 @cache_control(public=True, max_age=CACHE_SECONDS)
 @conditional_page
@@ -50,6 +53,7 @@ def member(request: HttpRequest, username: str) -> HttpResponse:
     return _feed(f"{user.display_name} (@{user.username})", user.url, tweets, subtitle=user.bio)
 
 
+@view_policy(in_no_language=True)
 @require_safe
 @cache_control(public=True, max_age=CACHE_SECONDS)
 @conditional_page
@@ -72,6 +76,7 @@ class _Feed(Atom1Feed):
 
 
 def _visitor(request: HttpRequest) -> Viewer:
+    translation.activate(viewer_of(request).site.language)  # So that one cached copy serves all.
     return anonymous(origin=origin_of(request))
 
 
@@ -82,7 +87,7 @@ def _feed(title: str, link: str, tweets: list[TweetCard], subtitle: str = "") ->
         description=None,
         subtitle=subtitle or None,
         feed_url=f"{link}.atom",
-        language=settings.LANGUAGE_CODE,
+        language=languages.tag_of(languages.active()),
     )
     for card in tweets:
         if card.retweet_of:

@@ -6,6 +6,7 @@ from apps.web.decorators import sign_in_required
 from apps.web.views.settings import (
     bots,
     credentials,
+    language,
     messages,
     muting,
     notifications,
@@ -22,6 +23,7 @@ urlpatterns = [
     *profile.urlpatterns,
     *credentials.urlpatterns,
     *notifications.urlpatterns,
+    *language.urlpatterns,
     *tokens.urlpatterns,
     *privacy.urlpatterns,
     *messages.urlpatterns,

@@ -1,0 +1,33 @@
+"""A member's language."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from apps.accounts.languages import choose_language, remember_browser_language
+from apps.core import languages
+from apps.web.context import viewer_of
+from apps.web.decorators import require_safe_or_post, sign_in_required
+from apps.web.responses import refresh_with_message
+
+
+@sign_in_required
+@require_safe_or_post
+def language(request: HttpRequest) -> HttpResponse:
+    viewer = viewer_of(request)
+    if request.method != "POST":
+        return render(request, "settings/language.html")
+    chosen = choose_language(actor=viewer, code=request.POST.get("language", ""))
+    browsers = languages.from_header(request.headers.get("Accept-Language", ""))
+    remember_browser_language(user_id=viewer.id, code=browsers)
+    translation.activate(chosen or browsers or viewer.site.language)
+    response = refresh_with_message(request, _("Your choice was saved."), request.path)
+    # What they switched to before signing in would otherwise outrank the browser's own language.
+    response.delete_cookie(settings.LANGUAGE_COOKIE_NAME, samesite="Lax")
+    return response
+
+
+urlpatterns = [path("settings/language/", language, name="settings_language")]
