@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from apps.accounts.viewers import Viewer
+from apps.core.text.direction import isolated
 from apps.messaging.cards import MessageCard
 from apps.messaging.models import Participant
 from apps.messaging.queries.alerts import ALERTS
@@ -24,7 +25,7 @@ class Alert(Struct):
 
     def sentence(self, *, with_name: bool) -> str:
         """A group's name is as private as its messages, so it goes only where their text may."""
-        words = {"who": self.newest.sender.display_name, "group": self.name}
+        words = {"who": isolated(self.newest.sender.display_name), "group": isolated(self.name)}
         if not self.is_group:
             return _("%(who)s sent you a message") % words
         if self.name and with_name:

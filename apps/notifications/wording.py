@@ -1,13 +1,13 @@
 """A notification as a sentence, for pages, push and mail alike."""
 
 from collections.abc import Callable
-from operator import attrgetter
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from apps.accounts.cards import Author
 from apps.accounts.viewers import Viewer
+from apps.core.text.direction import isolated
 from apps.notifications.cards import NotificationCard
 from apps.notifications.models import Kind
 
@@ -15,7 +15,7 @@ from apps.notifications.models import Kind
 def sentence(
     card: NotificationCard,
     viewer: Viewer,
-    name: Callable[[Author], str] = attrgetter("display_name"),
+    name: Callable[[Author], str] = lambda actor: isolated(actor.display_name),
     text: Callable[[str], str] = str,
 ) -> str:
     """Plain text. For HTML, `name` draws an actor, and `text` is markupsafe's `escape`."""

@@ -20,12 +20,19 @@ HOUR: Final = 60 * MINUTE
 DAY: Final = 24 * HOUR
 # Beyond this age, a date without its year could be misread.
 RECENT: Final = 300 * DAY
+# They point along a line of text, so they turn round on a right-to-left page.
+DIRECTIONAL_ICONS: Final = frozenset(
+    {"arrow-left", "chevron-left", "chevron-right", "reply", "send-horizontal"}
+    | {"log-in", "log-out", "list", "list-plus", "chart-bar"}
+)
 
 
 @cache
 def icon(name: str) -> Markup:
     sprite = static("vendor/lucide/icons.svg")
-    return Markup('<svg class="icon" aria-hidden="true"><use href="%s#%s"/></svg>') % (sprite, name)
+    classes = "icon mirrored" if name in DIRECTIONAL_ICONS else "icon"
+    svg = Markup('<svg class="%s" aria-hidden="true"><use href="%s#%s"/></svg>')
+    return svg % (classes, sprite, name)
 
 
 def label(member: Author) -> Markup:

@@ -21,6 +21,7 @@ from apps.core import formats
 from apps.core.forms import nonce_field
 from apps.core.languages import active, direction, per_language, tag_of
 from apps.core.site_pages import TITLES
+from apps.core.text.direction import isolated
 from apps.core.url_templates import url_template
 from apps.messaging.errors import explain
 from apps.messaging.limits import MAX_GROUP_SIZE, MAX_MESSAGE_LENGTH
@@ -114,6 +115,7 @@ def environment(**options: Any) -> Environment:
         date_and_time=formats.moment,
         icon=filters.icon,
         in_continuation=filters.in_continuation,
+        isolated=isolated,
         label=filters.label,
         link_card=part_html.link_card_html,
         listed=formats.listed,

@@ -87,9 +87,9 @@ def _link_card(link: LinkPreview, shown: Callable[[str], str] = escape) -> str:
     wide = " wide" if link.image_width >= 400 and link.image_width > link.image_height else ""
     image = f'<img src="{link.image_url}" alt="" loading="lazy">' if link.image_url else ""
     return (
-        f'<a class="link-card{wide}" href="{escape(link.url)}" rel="nofollow noopener ugc">{image}'
-        f'<span lang=""><bdi dir="ltr">{escape(link.host)}</bdi> '
-        f'<b dir="auto">{shown(link.title)}</b> '
+        f'<a class="link-card{wide}" href="{escape(link.url)}" rel="nofollow noopener ugc" '
+        f'dir="auto" lang="">{image}<span><bdi dir="ltr">{escape(link.host)}</bdi> '
+        f"<b>{shown(link.title)}</b> "
         f'<span dir="auto">{shown(link.description)}</span></span></a>'
     )
 

@@ -1,6 +1,7 @@
 // Edits and deletions of the posts on the page. Only the piece that changed is touched, so that a
 // video plays on, an open warning stays open, and a half-made choice in a poll is kept.
 
+import { isolated } from "./direction.js";
 import { htmx } from "./requests.js";
 import { idOf, isOnScreen, posts, steadily } from "./screen.js";
 
@@ -45,7 +46,7 @@ function retitle(post) {
   if (!post.matches(".lead")) return;
   const letters = [...(post.querySelector(".fold > summary bdi, .text")?.textContent ?? "")];
   const gist = letters.length > TITLE_LENGTH ? `${letters.slice(0, TITLE_LENGTH - 1).join("")}…` : letters.join("");
-  const name = gist ? `${post.querySelector(".handle").textContent}: ${gist}` : document.querySelector(".bar h1").textContent;
+  const name = gist ? `${isolated(post.querySelector(".handle").textContent)}: ${isolated(gist)}` : document.querySelector(".bar h1").textContent;
   document.title = name + document.title.slice(document.title.lastIndexOf(" · "));
 }
 

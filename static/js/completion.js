@@ -4,7 +4,8 @@ import { urls } from "./dom.js";
 import { request } from "./requests.js";
 
 const PAUSE_MS = 120;
-const HALF_TYPED = /(?:^|[^\p{L}\p{N}_@#/])([@#][\p{L}\p{M}\p{N}_]+)$/u;
+// Input methods give the full-width signs. In Japanese or Chinese, no space precedes a mention.
+const HALF_TYPED = /(?<![@＠#＃/_\p{N}])(?:(?<!\p{Script=Latin})[@＠]|(?<!\p{L})[#＃])[\p{L}\p{M}\p{N}_]+$/u;
 
 let isPressed = false;
 for (const type of ["mousedown", "mouseup", "keydown"]) {
@@ -15,7 +16,7 @@ export function watchCompletions(text) {
   const holder = document.createElement("div");
   const options = () => [...holder.querySelectorAll("[role=option]")];
   const selected = () => holder.querySelector("[aria-selected=true]");
-  const typed = () => text.value.slice(0, text.selectionStart).match(HALF_TYPED)?.[1];
+  const typed = () => text.value.slice(0, text.selectionStart).match(HALF_TYPED)?.[0];
   let timer;
 
   function close() {
@@ -32,14 +33,15 @@ export function watchCompletions(text) {
   }
 
   async function suggest(word) {
-    const html = await request(`${urls.complete}?q=${encodeURIComponent(word)}`).catch(() => "");
+    const plain = word.normalize("NFKC");
+    const html = await request(`${urls.complete}?q=${encodeURIComponent(plain)}`).catch(() => "");
     if (word !== typed() || document.activeElement !== text) return;
     holder.innerHTML = html;
     if (!options().length) return close();
     text.after(holder);
     text.setAttribute("aria-controls", "completions");
     // Enter and Tab must not change a word that is good as it stands: any tag, or a whole name.
-    const isWhole = word[0] === "#" || options()[0].dataset.value.toLowerCase() === word.toLowerCase();
+    const isWhole = plain[0] === "#" || options()[0].dataset.value.toLowerCase() === word.toLowerCase();
     select(isWhole ? null : options()[0]);
   }
 
@@ -64,7 +66,7 @@ export function watchCompletions(text) {
   });
 
   text.addEventListener("keydown", (event) => {
-    if (!holder.isConnected || event.isComposing || event.ctrlKey || event.metaKey) return;
+    if (!holder.isConnected || event.ctrlKey || event.metaKey) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const from = selected() ? options().indexOf(selected()) : step > 0 ? -1 : 0;
     if (step) select(options().at((from + step) % options().length));

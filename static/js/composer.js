@@ -2,8 +2,10 @@
 
 import { uploadsOf, watchImages } from "./attachments.js";
 import { watchCompletions } from "./completion.js";
+import { followDirection } from "./direction.js";
 import { each } from "./dom.js";
 import { keepDraft } from "./drafts.js";
+import { afterComposition } from "./ime.js";
 import { loadCounter } from "./length.js";
 import { report, retryDelay, sayRetrying } from "./requests.js";
 import { keepUnsaved } from "./unsaved.js";
@@ -17,7 +19,7 @@ each(".composer", (form) => {
   let tries = 0;
   let retry;
 
-  const shown = () => (text.value || form.querySelector(".counter[style]")) && count(form);
+  const shown = () => (text.value || form.querySelector(".counter[style]")) && reflectText(form);
   if (form.querySelector(".unsaved")) keepUnsaved(form);
   if (form.dataset.draft) keepDraft(form, shown);
   else shown();
@@ -32,11 +34,11 @@ each(".composer", (form) => {
     if (tries) form.querySelector("[role=alert]").replaceChildren();
     clearTimeout(retry);
     tries = 0;
-    count(form);
+    reflectText(form);
   });
 
   form.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
+    if (event.key !== "Enter") return;
     if (event.ctrlKey || event.metaKey) form.requestSubmit();
     // Enter in an image's description would send the tweet.
     if (event.ctrlKey || event.metaKey || event.target.type === "text") event.preventDefault();
@@ -75,13 +77,14 @@ async function sendAfter(form, uploads) {
   }
   const maySend = await Promise.race(ends);
   if (alert.textContent === message) alert.replaceChildren();
+  await afterComposition();
   if (maySend) form.requestSubmit();
 }
 
 function startEditing(form) {
   const { text, edited_at: seen } = form.elements;
   text.setSelectionRange(text.value.length, text.value.length);
-  count(form);
+  reflectText(form);
   // The member has been told of an edit made elsewhere, and saving again replaces it.
   form.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
     seen.value = ctx.response.headers.get("Edited-At") ?? seen.value;
@@ -122,14 +125,16 @@ function loadWhenUsed(form, name) {
   if (form.elements[name].value || form.querySelector(name === "thread" ? ".continuation" : ".schedule select")) start();
 }
 
-async function count(form) {
+/** Sets the field's direction and the counter. */
+async function reflectText(form) {
+  followDirection(form.elements.text);
   // Without a count the site still checks the length, and the next key tries again.
   const measure = await loadCounter().catch(() => null);
   if (!measure) return;
   const limit = Number(form.dataset.limit);
   const length = measure(form.elements.text.value);
   const counter = form.querySelector(".counter");
-  counter.textContent = limit - length;
+  counter.textContent = (limit - length).toLocaleString(document.documentElement.lang, { useGrouping: false });
   counter.classList.toggle("over", length > limit);
   counter.classList.toggle("near", length > limit * 0.9);
   counter.style.setProperty("--used", length / limit);

@@ -1,7 +1,7 @@
 // A link with `data-dialog` shows the `#panel` of the page that it leads to, over this one.
 
 import { openModal } from "./back.js";
-import { on, onPlainClick, store, viewerId } from "./dom.js";
+import { flow, on, onPlainClick, store, viewerId } from "./dom.js";
 import { arrival } from "./history.js";
 import { htmx, report, request, toast } from "./requests.js";
 
@@ -48,7 +48,8 @@ function show(panel, link) {
   openModal(dialog);
   if (anchor) {
     const below = anchor.bottom + dialog.offsetHeight + MARGIN < innerHeight;
-    dialog.style.setProperty("--x", `${Math.max(MARGIN, anchor.right - dialog.offsetWidth)}px`);
+    const end = flow > 0 ? anchor.right : document.documentElement.getBoundingClientRect().right - anchor.left;
+    dialog.style.setProperty("--x", `${Math.max(MARGIN, end - dialog.offsetWidth)}px`);
     dialog.style.setProperty("--y", `${below ? anchor.bottom : anchor.top - dialog.offsetHeight}px`);
   }
   panel.querySelector("[autofocus], .menu > :is(a, button)")?.focus();

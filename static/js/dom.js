@@ -1,5 +1,8 @@
 export const viewerId = Number(document.body.dataset.viewer);
 
+/** 1 where the page reads from left to right, and -1 where it is mirrored. */
+export const flow = document.dir === "rtl" ? -1 : 1;
+
 /** Paths by their routes' names: see SCRIPT_ROUTES in apps/web/jinja.py. */
 export const urls = JSON.parse(document.body.dataset.urls);
 

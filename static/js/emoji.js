@@ -13,7 +13,7 @@ const kept = store("localStorage");
 const KEY = `emoji:${viewerId}`;
 const preferences = () => ({ recent: [], tone: "", ...kept.get(KEY) });
 
-const fold = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
+const fold = (text) => text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
 const wordsOf = (text) => fold(text).split(/[\s_:,“”]+/).filter(Boolean);
 
 let loading;
@@ -141,7 +141,6 @@ function open(button, { blank, categories }, lastField) {
   picker.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey) return;
     event.stopPropagation(); // A letter is no shortcut here.
-    if (event.isComposing) return;
     const first = grid.firstElementChild;
     if (event.key === "Escape") {
       close();

@@ -33,8 +33,14 @@ const ACTIONS = {
   "?": () => press(document, `[href='${urls.keys}']`),
 };
 
+/** On a keyboard for another script, such as Arabic, a key counts as the Latin letter in its place. */
+function latin({ key, code }) {
+  if (key === "؟") return "?";
+  return /^Key/.test(code) && /^[^\p{Script=Latin}\p{ASCII}]+$/u.test(key) ? code.at(-1).toLowerCase() : key;
+}
+
 document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
+  const [key, target] = [latin(event), event.target];
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (target.closest("input, textarea, select") || document.querySelector("dialog[open]")) return;
   if (key === "Enter" && target === current()) press(target, ".when");

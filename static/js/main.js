@@ -1,6 +1,7 @@
 // Every page works without these modules. They make the same things happen in place.
 
 import "./clicks.js";
+import "./ime.js";
 import "./requests.js";
 import "./history.js";
 import "./lists.js";

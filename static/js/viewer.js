@@ -1,11 +1,12 @@
 // Shows a post's images at full size, one at a time. on-demand.js loads it.
 
 import { openModal } from "./back.js";
+import { flow } from "./dom.js";
 import { zoomable } from "./zoom.js";
 
 const SWIPE_PIXELS = 50;
 const ZOOM_KEYS = { "+": 1, "=": 1, "-": -1 };
-const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1 };
+const STEP_KEYS = { ArrowLeft: -flow, ArrowRight: flow };
 
 const viewer = document.getElementById("viewer");
 const figure = viewer.querySelector("figure");
@@ -25,6 +26,7 @@ function step(by) {
   const link = links[index];
   const preview = link.querySelector("img");
   figure.querySelector("figcaption").textContent = "undescribed" in preview.dataset ? "" : preview.alt;
+  figure.lang = preview.closest("[lang]").lang;
   figure.dataset.position = links.length > 1 ? `${index + 1} / ${links.length}` : "";
   const [width, height] = ["width", "height"].map((name) => Number(preview.getAttribute(name)));
   const image = Object.assign(new Image(width, height), { src: link.href, alt: preview.alt, draggable: false });
@@ -58,5 +60,5 @@ stage.addEventListener("touchend", ({ changedTouches: [end] }) => {
   // Zoomed in, a drag moves about the image instead.
   if (!touch || links.length < 2 || scrollsSideways() || visualViewport.scale !== 1) return;
   const moved = touch.clientX - end.clientX;
-  if (Math.abs(moved) > Math.max(SWIPE_PIXELS, Math.abs(touch.clientY - end.clientY))) step(Math.sign(moved));
+  if (Math.abs(moved) > Math.max(SWIPE_PIXELS, Math.abs(touch.clientY - end.clientY))) step(flow * Math.sign(moved));
 });

@@ -1,6 +1,8 @@
 // Zooms an image inside an element that scrolls. Zooming only sets the image's width, so scrolling
 // is the browser's own, by wheel, finger and key.
 
+import { flow } from "./dom.js";
+
 const STEP = 1.5;
 // Of the image's own size.
 const LARGEST = 3;
@@ -36,7 +38,7 @@ export function zoomable(stage, changed) {
     // Twice, because the first may bring a scroll bar, which takes some of the room.
     zoomTo(initial());
     zoomTo(initial());
-    stage.scrollTo((stage.scrollWidth - stage.clientWidth) / 2, 0);
+    stage.scrollTo((flow * (stage.scrollWidth - stage.clientWidth)) / 2, 0);
   }
 
   stage.addEventListener("click", (event) => {

@@ -20,6 +20,7 @@ from apps.backoffice.site import rank
 from apps.backoffice.templatetags.backoffice import badges
 from apps.core import formats
 from apps.core.paging import PageRequest
+from apps.core.text.direction import isolated
 from apps.moderation import services
 from apps.moderation.models import Measure
 from apps.moderation.permissions import Rank
@@ -201,7 +202,7 @@ class MemberAdmin(BackofficeAdmin):
             {"buttons": []} if row.erased_at or hasattr(row, "applicant") else {}
         )
         return no_buttons | {
-            "title": f"@{row.username}",
+            "title": isolated(f"@{row.username}"),
             "email": row.email if rank(request) == Rank.ADMINISTRATOR else "",
             "is_managed": is_managed(row.id),
             "record": selectors.record(row) if self.reaches(request, row) else None,

@@ -11,18 +11,18 @@ from urllib.parse import quote, unquote
 import regex
 
 from apps.core.text.cleaning import DIRECTION_CONTROLS
+from apps.core.text.direction import RIGHT_TO_LEFT
 from apps.core.text.folding import fold_tag
 from apps.core.text.links import link_label, link_target
 from apps.core.text.spans import Span
 
-_RIGHT_TO_LEFT: Final = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 _MENTION: Final = regex.compile(r'<a class="mention" href="/@(\w+)\?u=(\d+)">')
 _TAG_LINK: Final = regex.compile(r'<a class="hashtag" href="/tags/([^"]+)">.([^<]+)</a>')
 
 
 def render(text: str, spans: Sequence[Span], members: Mapping[str, int]) -> str:
     # Amid right-to-left words, "@name" would show as "name@" and a link's last slash come first.
-    isolate = _RIGHT_TO_LEFT.search(text) is not None
+    isolate = RIGHT_TO_LEFT.search(text) is not None
     parts = []
     position = 0
     for span in spans:

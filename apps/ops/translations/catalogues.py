@@ -10,6 +10,7 @@ from babel.messages import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import PoFileError, read_po, write_po
 
+from apps.core.text.direction import isolate_placeholders
 from apps.ops.host.errors import OperatorError
 from apps.ops.translations.checks import fault_of, forms_of
 
@@ -137,9 +138,17 @@ def as_po(catalogue: Catalog) -> bytes:
 def as_mo(catalogue: Catalog) -> bytes:
     """Holds only what can be used. Django shows the English for the rest."""
     usable = _empty(str(catalogue.locale_identifier))
+    is_right_to_left = catalogue.locale is not None and catalogue.locale.text_direction == "rtl"
     for each in catalogue:
         if each.id and not each.fuzzy and not fault_of(each, catalogue):
-            usable[each.id] = each
+            usable[each.id] = _isolating(each) if is_right_to_left else each
     file = BytesIO()
     write_mo(file, usable)
     return file.getvalue()
+
+
+def _isolating(message: Message) -> Message:
+    """So that no translator has to type invisible marks around names and handles."""
+    copy, forms = message.clone(), tuple(map(isolate_placeholders, forms_of(message.string)))
+    copy.string = forms if message.pluralizable else forms[0]
+    return copy

@@ -2,6 +2,7 @@
 
 import "../main.js";
 import { on, onPlainClick } from "../dom.js";
+import { afterComposition } from "../ime.js";
 import { onStream, refreshBadges } from "../news.js";
 import { report, request } from "../requests.js";
 import { isLive } from "../stream.js";
@@ -193,6 +194,7 @@ if (!conversationId) {
   onStream(async (name) => {
     if (name !== "message" && name !== "reset") return;
     const answer = await fetch(location.href, { method: "HEAD", redirect: "manual" }).catch(() => null);
+    await afterComposition();
     if (answer?.type === "opaqueredirect" && !chat.querySelector(".htmx-request, .uploading")) location.reload();
   });
 } else {

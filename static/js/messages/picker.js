@@ -36,6 +36,6 @@ export function watchPicker(form) {
   choices.addEventListener("change", showGroupFields);
   showGroupFields();
   // Enter would send the form, with whoever is ticked so far.
-  search.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && event.preventDefault());
+  search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   if (search.value) find();
 }

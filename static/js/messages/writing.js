@@ -2,9 +2,7 @@
 
 import { on } from "../dom.js";
 import { uploadsOf } from "../attachments.js";
-
-// An input method's key. Safari sends the Enter that confirms a word after `isComposing` has ended.
-const COMPOSING = 229;
+import { afterComposition } from "../ime.js";
 
 const isTouch = matchMedia("(pointer: coarse)");
 
@@ -27,7 +25,7 @@ export function watchComposer(chat, sent) {
   }
 
   text.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing || event.keyCode === COMPOSING) return;
+    if (event.key !== "Enter") return;
     // On a touch screen's keyboard, Enter is the only way to a new line.
     if (!(event.ctrlKey || event.metaKey) && (event.shiftKey || event.altKey || isTouch.matches)) return;
     event.preventDefault();
@@ -48,6 +46,7 @@ export function watchComposer(chat, sent) {
     if (uploadsOf(form).length) return;
     ctx.sent = text.value.slice(0, ends.shift());
     ctx.request.body.set("text", ctx.sent);
+    ctx.fetch = fetchBetweenWords;
   });
   on("htmx:before:request", ".chat .composer", (_, { detail: { ctx } }) => {
     sending = ctx.sent;
@@ -70,11 +69,19 @@ export function watchComposer(chat, sent) {
       if (text.value === `${sending} `) text.value = sending;
     }
     sending = null;
-    if (ends.length) setTimeout(() => form.requestSubmit());
+    if (ends.length) setTimeout(() => afterComposition().then(() => form.requestSubmit()));
   });
 
   if (!isTouch.matches && !chat.querySelector(".found")) text.focus({ preventScroll: true });
   followKeyboard();
+}
+
+/** The answer takes what was sent out of the field, so it waits for a word that is being composed. */
+async function fetchBetweenWords(...request) {
+  const response = await fetch(...request);
+  const body = await response.text();
+  await afterComposition();
+  return Object.assign(response, { text: async () => body });
 }
 
 /** Safari lays its keyboard over the page, where other browsers make the page shorter. */
