@@ -146,10 +146,10 @@ class Bench(ExitStack):
     @cached_property
     def release(self) -> Stack:
         """The same data, served by the release's code with the release's pinned versions."""
-        return self._plain(self._release_code)
+        return self._plain(self.release_code)
 
     @cached_property
-    def _release_code(self) -> Path:
+    def release_code(self) -> Path:
         code = self.data.resolve() / f"code-{RELEASE}"
         if not (code / "run").exists():
             git = subprocess.run(["git", "archive", RELEASE], cwd=BASE_DIR, capture_output=True)
@@ -164,17 +164,20 @@ class Bench(ExitStack):
         def build(site: Site) -> Facts:
             return {"seed_seconds": _seed(site, users)}
 
-        return self._start(f"plain-{users}", build, [], builder=self._release_code, server=code)
+        return self._start(f"plain-{users}", build, [], builder=self.release_code, server=code)
+
+    def as_released(self, users: int, server: Path) -> Stack:
+        """A community, awkward cases included, that the release built and `server` serves."""
+        return self._start(
+            f"released-{users}", _furnisher(users), CAST, builder=self.release_code, server=server
+        )
 
     def large_with(self, env: dict[str, str]) -> Stack:
         """Another copy of the large site, with these settings."""
         return self._community(self.users, env)
 
     def _community(self, users: int, env: dict[str, str] | None = None) -> Stack:
-        def build(site: Site) -> Facts:
-            return {"seed_seconds": _seed(site, users)} | probe(site, "furnish")
-
-        return self._start(f"users-{users}", build, CAST, env)
+        return self._start(f"users-{users}", _furnisher(users), CAST, env)
 
     def _start(
         self,
@@ -214,6 +217,10 @@ def _site(code: Path, env: dict[str, str], parent: Path | None = None) -> Site:
     if code != BASE_DIR:
         site.program = [str(code / "run")]
     return site
+
+
+def _furnisher(users: int) -> Callable[[Site], Facts]:
+    return lambda site: {"seed_seconds": _seed(site, users)} | probe(site, "furnish")
 
 
 def _seed(site: Site, users: int) -> float:

@@ -30,10 +30,12 @@ def commands(bench: Bench) -> Iterator[Figure]:
     for name, seconds in large.items():
         yield Figure(f"roost {name}", seconds, "s", detail=f"a tenth, {tenth[name]:.3g}")
     with closing(Site(env=ENVIRONMENT, parent=bench.data)) as empty:
-        seconds = _time(empty, "Sign in", "demo")
+        seconds = time_command(empty, "Sign in", "demo")
     yield Figure("roost demo", seconds, "s", detail="into a new data folder")
     # The other sites have parked jobs, for the admin's list of them.
-    yield Figure("roost doctor", _time(bench.newborn.site, "Nothing needs mending", "doctor"), "s")
+    yield Figure(
+        "roost doctor", time_command(bench.newborn.site, "Nothing needs mending", "doctor"), "s"
+    )
     files = (BASE_DIR / "apps").glob("*/management/commands/[a-z]*.py")
     left = sorted({file.stem for file in files} - {*large, "demo", "doctor", *ELSEWHERE})
     yield Figure("commands that are not timed", len(left), "", at_most=0, detail=" ".join(left))
@@ -41,15 +43,15 @@ def commands(bench: Bench) -> Iterator[Figure]:
 
 def _time_all(bench: Bench, stack: Stack) -> Iterator[tuple[str, float]]:
     for line, says in ON_A_RUNNING_SITE.items():
-        yield line.split()[0], _time(stack.site, says, *line.split())
+        yield line.split()[0], time_command(stack.site, says, *line.split())
     with TemporaryDirectory(dir=bench.data) as folder:
         file = str(Path(folder, "backup"))
-        yield "backup", _time(stack.site, "Wrote", "backup", file)
+        yield "backup", time_command(stack.site, "Wrote", "backup", file)
         with closing(Site(env=ENVIRONMENT, parent=folder)) as empty:
-            yield "restore", _time(empty, "Restored", "restore", file)
+            yield "restore", time_command(empty, "Restored", "restore", file)
 
 
-def _time(site: Site, says: str, *arguments: str) -> float:
+def time_command(site: Site, says: str, *arguments: str) -> float:
     start = time.perf_counter()
     output = site.run(*arguments).stdout
     expect(says in output, f"roost {arguments[0]} said {output!r}")

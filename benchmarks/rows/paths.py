@@ -38,8 +38,8 @@ def target_for(path: str) -> int:
     return ADMIN_TARGET_MS if path.startswith(("/admin/", "/api/moderation/")) else TARGET_MS
 
 
-def time_read(what: str, calls: Mapping[Stack, Call]) -> Iterator[Figure]:
-    """The median on the first site, and its rate against the second's. They are asked by turns."""
+def medians(calls: Mapping[Stack, Call]) -> list[float]:
+    """The seconds that each site takes. They are asked by turns."""
     turns = [(stack.client(), call) for stack, call in calls.items()]
 
     def repeat(least: int, most: int) -> list[list[float]]:
@@ -49,8 +49,13 @@ def time_read(what: str, calls: Mapping[Stack, Call]) -> Iterator[Figure]:
         return rounds
 
     repeat(1, WARM_UP)
-    seconds, *tenth = map(median, zip(*repeat(FEWEST_TIMES, TIMES), strict=True))
-    yield Figure(what, seconds * 1000, "ms", at_most=target_for(turns[0][1].path))
+    return list(map(median, zip(*repeat(FEWEST_TIMES, TIMES), strict=True)))
+
+
+def time_read(what: str, calls: Mapping[Stack, Call]) -> Iterator[Figure]:
+    """The median on the first site, and its rate against the second's."""
+    seconds, *tenth = medians(calls)
+    yield Figure(what, seconds * 1000, "ms", at_most=target_for(next(iter(calls.values())).path))
     if tenth:
         yield scaling(what, 1 / seconds, 1 / tenth[0])
 
@@ -66,12 +71,12 @@ def _row(bench: Bench, name: str) -> Iterator[Figure]:
             stacks = [bench.large] if group.get("large_only") else [bench.large, bench.tenth]
             for path in group["paths"]:
                 with problems.noted():
-                    calls = {s: _checked(s, path, group) for s in stacks}
+                    calls = {s: checked(s, path, group) for s in stacks}
                     yield from time_read(title(path, member), calls)
                     bench.timed[name].add(("GET", calls[bench.large].path))
 
 
-def _checked(stack: Stack, path: str, group: dict[str, Any]) -> Call:
+def checked(stack: Stack, path: str, group: dict[str, Any]) -> Call:
     call = replace(stack.get(stack.fill(path), group.get("member")), status=group.get("status"))
     answer = stack.client().send(call)
     if pattern := group.get("holds"):

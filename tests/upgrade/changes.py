@@ -15,6 +15,9 @@ CHANGED_COLUMNS = {
     "transfer_import": {"state", "position", "preview"},
 }
 
+# Columns whose values `converted` finds elsewhere.
+MOVED_COLUMNS = {"tweets_tweet": {"has_images"}, "tweets_image": {"tweet_id"}}
+
 
 def converted(table, row):
     """A release's row, with what has moved to another column in its new place."""
