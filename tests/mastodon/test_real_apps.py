@@ -121,6 +121,7 @@ def test_strict_decoders_read_all_that_an_app_starts_with(as_ana, as_ben):
         "v1/instance": INSTANCE_V1,
         "v2/instance": INSTANCE_V2,
         "v1/accounts/verify_credentials": ACCOUNT | {"source": {"fields": list}},
+        "v1/preferences": {"posting:default:language": str},  # For tooi.
         "v1/timelines/home": [STATUS],
         "v1/timelines/public?local=false": [STATUS],
         f"v1/accounts/{as_ben.id}/statuses?exclude_replies=true": [STATUS],

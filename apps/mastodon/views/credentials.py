@@ -15,10 +15,12 @@ from apps.follows.selectors import count_follow_requests, get_user
 from apps.follows.services import set_protected
 from apps.mastodon import presenters
 from apps.mastodon.entities import Field
+from apps.mastodon.languages import code_of
 from apps.mastodon.presenters import visibility
 from apps.mastodon.serializers.accounts import CredentialsSerializer
 from apps.mastodon.views.base import MastodonView
 from apps.media.images import MAX_IMAGE_BYTES
+from apps.tweets.services.compose import default_language
 
 
 def _own_account(viewer: Viewer) -> dict[str, Any]:
@@ -98,7 +100,8 @@ class PreferencesView(MastodonView):
         preferences = {
             "posting:default:visibility": visibility(self.viewer.protected),
             "posting:default:sensitive": False,
-            "posting:default:language": None,
+            # Never null, at which tooi's composer crashes.
+            "posting:default:language": code_of(default_language(self.viewer)),
             "reading:expand:media": "default",
             "reading:expand:spoilers": False,
         }
