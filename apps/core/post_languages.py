@@ -4,8 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Final
 
-from django.utils.translation import gettext as _
-from django.utils.translation import to_locale
+from django.utils.translation import ngettext, to_locale
 
 from apps.core.errors import Invalid
 from apps.core.languages import active
@@ -33,7 +32,11 @@ def clean_language(raw: str, *, field: str = "language") -> str | None:
     """The tag in its usual spelling, or None if it says that the language is unknown."""
     tag = _spelled(raw) if len(raw) <= MAX_TAG_LENGTH else None
     if tag is None:
-        message = _("Give a language tag, such as de or pt-BR, of at most %(limit)d characters.")
+        message = ngettext(
+            "Give a language tag, such as de or pt-BR, of at most %(limit)d character.",
+            "Give a language tag, such as de or pt-BR, of at most %(limit)d characters.",
+            MAX_TAG_LENGTH,
+        )
         raise Invalid(field, message % {"limit": MAX_TAG_LENGTH})
     return tag or None
 

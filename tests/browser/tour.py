@@ -124,7 +124,9 @@ def integrations(look, client, ana):
     with override_settings(ROOST_FETCH_HOSTS=["tool.invalid"]):  # No thread runs to send to it.
         url = f"https://tool.invalid/{'W' * 80}"
         hook = create_webhook(actor=ana, url=url, topics=["tweet"], origin="")
-    Delivery.objects.create(webhook_id=hook, type="tweet.created", attempts=1, attempted_at=Now())
+    Delivery.objects.create(
+        webhook_id=hook, type="tweet.created", attempts=1, attempted_at=Now(), status=204
+    )
     look(client, "/settings/bots/", bot, f"{bot}profile/", f"{bot}delete/", "/@builds")
     look(
         client,

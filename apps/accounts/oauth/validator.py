@@ -160,6 +160,8 @@ def _reason(error: errors.OAuth2Error) -> str:
             return _("The redirect URI is not the one that the app gave earlier.")
         case errors.InvalidScopeError():
             return _("The app asks for a scope that it did not register.")
+        case errors.MissingClientIdError():
+            return _("The request does not name its app.")
         case errors.InvalidGrantError():
             return _("The code is wrong, used or expired, or its verifier does not match.")
         case errors.UnsupportedGrantTypeError():

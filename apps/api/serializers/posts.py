@@ -54,8 +54,11 @@ class NewPostSerializer(BodySerializer):
 
 
 def _language_field() -> TextField:
-    hint = "A BCP 47 tag, such as `pt-BR`. By default, the language that you post in."
-    return TextField(allow_null=True, default=None, help_text=hint)
+    return TextField(
+        allow_null=True,
+        default=None,
+        help_text="A BCP 47 tag, such as `pt-BR`. By default, the language that you post in.",
+    )
 
 
 class NewTweetSerializer(NewPostSerializer):

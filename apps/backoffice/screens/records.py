@@ -128,8 +128,8 @@ class JobAdmin(BackofficeAdmin):
     empty_text = _("No job is parked.")
     list_display = [
         "name",
-        "queue",
-        "attempts",
+        "in_queue",
+        "tried",
         "last_error",
         time_column("created_at", _("created")),
     ]
@@ -164,6 +164,14 @@ class JobAdmin(BackofficeAdmin):
     def name(self, job: Job) -> str:
         state = pills(("bad", _("Parked"))) if job.parked_at else ""
         return format_html('<a href="{}">{}</a> {}', admin_url(job), job.task, state)
+
+    @admin.display(description=_("Queue"))
+    def in_queue(self, job: Job) -> str:
+        return format_html("<code>{}</code>", job.queue)
+
+    @admin.display(description=_("Attempts"))
+    def tried(self, job: Job) -> int:
+        return job.attempts
 
     @admin.display(description=_("error"))
     def last_error(self, job: Job) -> str:

@@ -70,7 +70,7 @@ class WaveAdmin(BackofficeAdmin):
     section = "tools"
     page = "wave"
     empty_text = _("No spam has been cleaned up. Search the tweets for it, or paste usernames.")
-    list_display = ["name", "accounts", "reason", "by", time_column("created_at", _("when"))]
+    list_display = ["name", "accounts", "why", "by", time_column("created_at", _("when"))]
     list_select_related = ["moderator"]
     main_action = "clean-up"
     admin_actions = [
@@ -100,6 +100,10 @@ class WaveAdmin(BackofficeAdmin):
     def accounts(self, wave: Wave) -> str:
         count = len(wave.member_ids)
         return ngettext("%(count)d account", "%(count)d accounts", count) % {"count": count}
+
+    @admin.display(description=_("reason"))
+    def why(self, wave: Wave) -> str:
+        return wave.reason
 
     @admin.display(description=_("by"))
     def by(self, wave: Wave) -> str:

@@ -13,7 +13,7 @@ from babel.messages import Catalog, Message
 PLACEHOLDER: Final = re.compile(r"%(?:\(\w+\))?[.\d]*[sdrf%]|%|\{[\w:]*\}|[{}]")
 TAG: Final = re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w+;")
 NUMBER: Final = re.compile(r"%\(\w+\)d|%\((?:n|count|days)\)s|\{count\}")
-# Django's templates, unlike the site's, put a translation into the page without escaping it.
+# Django's templates, unlike the site's, put a translation into an attribute without escaping it.
 UNESCAPED_IN: Final = ("templates/admin/", "apps/api/templates/")
 
 
@@ -37,10 +37,10 @@ def fault_of(message: Message, catalogue: Catalog) -> str | None:
         exact = message.pluralizable and index in _exact_forms(catalogue.plural_expr)
         if fault := _fault_of_form(form, english, may_omit_number=exact):
             return f"form {index}: {fault}" if message.pluralizable else fault
-    if any(path.startswith(UNESCAPED_IN) for path, _line in message.locations):
-        for sign in '"<>':
-            if any(form.count(sign) > english[-1].count(sign) for form in forms):
-                return f"{sign} would break the page. Use your language’s own quotation marks"
+    is_unescaped = any(path.startswith(UNESCAPED_IN) for path, _line in message.locations)
+    for sign in '<"' if is_unescaped else "<":
+        if any(form.count(sign) > english[-1].count(sign) for form in forms):
+            return f"{sign} would break the page. Use a word, or your language’s quotation marks"
     return None
 
 
