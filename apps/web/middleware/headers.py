@@ -1,15 +1,15 @@
-import zlib
 from typing import Final
 
 from django.http import HttpRequest, HttpResponse
+from isal import isal_zlib
 
 from apps.core.view_policy import policy_of
 from apps.web import csp
 from apps.web.middleware.base import Middleware
 
-# Django's GZipMiddleware works at level 6, which takes three times as long over a timeline.
-GZIP_LEVEL: Final = 1
-GZIP_FORMAT: Final = 16 + zlib.MAX_WBITS
+# ISA-L compresses a timeline as well as zlib's quickest level does, in a sixth of the time.
+GZIP_LEVEL: Final = 2
+GZIP_FORMAT: Final = 16 + isal_zlib.MAX_WBITS
 
 
 class HeadersMiddleware(Middleware):
@@ -38,6 +38,6 @@ def _compress(request: HttpRequest, response: HttpResponse) -> None:
     vary = response.get("Vary")
     response["Vary"] = f"{vary}, Accept-Encoding" if vary else "Accept-Encoding"
     if response.content and "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
-        response.content = body = zlib.compress(response.content, GZIP_LEVEL, GZIP_FORMAT)
+        response.content = body = isal_zlib.compress(response.content, GZIP_LEVEL, GZIP_FORMAT)
         response["Content-Encoding"] = "gzip"
         response["Content-Length"] = str(len(body))
