@@ -1,7 +1,7 @@
 """The session engine. Sign-ins live in Postgres, so losing Redis signs nobody out."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
@@ -36,19 +36,26 @@ class SessionStore(db.SessionStore):
         row = BY_SESSION.row(key=self.session_key) if self.session_key else None
         if row is None:
             return visitor()
-        # A new password ends the sign-ins that were made with the old one.
-        data = self.decode(row.session_data)
-        stored = data.get(HASH_SESSION_KEY, "")
-        if not constant_time_compare(stored, _auth_hash(row.password, settings.SECRET_KEY)):
+        sign_in = _sign_in(row.session_data, row.password, settings.SECRET_KEY)
+        if not sign_in.is_valid:
             return visitor()
         viewer = viewer_from(row)
         # A suspended member cannot open the pages that set one up, and must be able to appeal.
-        if row.lacks_second_factor and not row.suspended and not came_by_sign_on(data):
+        if row.lacks_second_factor and not row.suspended and not sign_in.came_by_sign_on:
             return replace(viewer, owes_second_factor=True)
         return viewer
 
 
+class _SignIn(NamedTuple):
+    is_valid: bool
+    came_by_sign_on: bool
+
+
 @lru_cache(maxsize=1000)
-def _auth_hash(password_hash: str, secret_key: str) -> str:
-    """Cached by all that it depends on, since building a `User` takes 2% of a page's time."""
-    return User(password=password_hash).get_session_auth_hash()
+def _sign_in(session_data: str, password_hash: str, secret_key: str) -> _SignIn:
+    """Cached by all that it depends on, since the two signatures take 5% of a page's time."""
+    data = SessionStore().decode(session_data)
+    # A new password ends the sign-ins that were made with the old one.
+    current = User(password=password_hash).get_session_auth_hash()
+    is_valid = constant_time_compare(data.get(HASH_SESSION_KEY, ""), current)
+    return _SignIn(is_valid, came_by_sign_on(data))

@@ -74,6 +74,7 @@ class Viewer(Struct, frozen=True, gc=False, kw_only=True):
     has_conversations: bool = False
     invited_to_mail: bool = False  # Read only with a session, for the pages.
     has_announcements: bool = False  # Some that they have not dismissed. Only with a session.
+    may_have_unread: bool = True  # A session can rule out unread notifications, sparing the count.
     # The site requires one that they lack, so their session opens only the pages that set one up.
     owes_second_factor: bool = False
     # False for a write that was counted when the member asked for it, such as a scheduled post.
@@ -149,6 +150,7 @@ def viewer_from(row: queries.ViewerRecord, origin: str = "") -> Viewer:
         has_conversations=row.has_conversations,
         invited_to_mail=session.invited_to_mail if session else False,
         has_announcements=session.has_announcements if session else False,
+        may_have_unread=session.may_have_unread if session else True,
         site=SiteSettings(
             name=row.site_name,
             language=read_language(row.site_language),

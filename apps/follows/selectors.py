@@ -7,6 +7,8 @@ from django.db.models.functions import RowNumber
 from msgspec.structs import asdict
 
 from apps.accounts.models import User
+from apps.accounts.selectors import profile_id
+from apps.accounts.usernames import skeleton
 from apps.accounts.viewers import Viewer
 from apps.core.db.sql import int_array
 from apps.core.errors import NotFound
@@ -25,6 +27,14 @@ def get_user(*, viewer: Viewer, user_id: int) -> UserCard:
     for card in queries.MEMBER.page(viewer, FIRST_PAGE, member=user_id).results:
         return card
     raise NotFound
+
+
+def get_user_named(*, viewer: Viewer, username: str) -> UserCard:
+    """Whom a profile's address means. It takes one statement, unless the name is a former one."""
+    name = {"name": username.lower(), "skeleton": skeleton(username)}
+    for card in queries.MEMBER_NAMED.page(viewer, FIRST_PAGE, **name).results:
+        return card
+    return get_user(viewer=viewer, user_id=profile_id(username))
 
 
 def can_see_tweets(*, viewer: Viewer, user_id: int) -> bool:

@@ -12,7 +12,7 @@ from apps.follows.selectors import can_see_tweets
 from apps.muting.models import Context
 from apps.polls.errors import QuestionEdited
 from apps.tweets.cards import TweetCard
-from apps.tweets.loader import Feed
+from apps.tweets.loader import Batch, Feed, fill_page
 from apps.tweets.models import Image, Video
 from apps.tweets.parts.images import ImageCard, image_card
 from apps.tweets.parts.poll import PollCard
@@ -22,6 +22,7 @@ from apps.tweets.queries import sources
 _BY_IDS = Feed(sources.BY_IDS)
 _PINNED = Feed(sources.PINNED, context=Context.ACCOUNT)
 _BY_AUTHOR = Feed(sources.BY_AUTHOR, context=Context.ACCOUNT)
+_PROFILE = Feed(sources.BY_AUTHOR_AND_PINNED, context=Context.ACCOUNT)
 _MEDIA = Feed(sources.MEDIA, context=Context.ACCOUNT)
 _BOOKMARKS = Feed(sources.BOOKMARKS)
 _PUBLIC = Feed(sources.PUBLIC, without_muted=True)
@@ -80,6 +81,25 @@ def user_timeline(
     if not can_see_tweets(viewer=viewer, user_id=user_id):
         return Page([])
     return (_MEDIA if only_media else _BY_AUTHOR).page(viewer, page, member=user_id)
+
+
+def profile_tweets(
+    *, viewer: Viewer, user: UserCard, page: PageRequest = FIRST_PAGE
+) -> tuple[Page[TweetCard], TweetCard | None]:
+    """`user_timeline` and `pinned_tweet` in one statement, given the member's card."""
+    pinned = None
+
+    def fetch(before: int, count: int) -> Batch:
+        nonlocal pinned
+        batch = _PROFILE.batch(
+            viewer, member=user.id, before=before, since=page.since_id, count=count
+        )
+        if batch and batch[-1][0] == sources.PIN_POSITION:
+            _position, pinned = batch.pop()
+        return batch
+
+    tweets = fill_page(page, fetch) if user.readable else Page([])
+    return tweets, pinned
 
 
 def public_timeline(*, viewer: Viewer, page: PageRequest = FIRST_PAGE) -> Page[TweetCard]:

@@ -76,7 +76,7 @@ def csrf_field(request: HttpRequest) -> Markup:
 
 
 def unread_badge(viewer: Viewer) -> int | str:
-    unread = unread_count(viewer=viewer)
+    unread = unread_count(viewer=viewer) if viewer.may_have_unread else 0
     return f"{unread}+" if unread >= MOST_UNREAD_COUNTED else unread
 
 

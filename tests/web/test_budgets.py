@@ -21,11 +21,11 @@ BUDGETS = {
     "/public": 3,
     "/bookmarks": 3,
     "/directory": 4,  # people, whether the viewer is listed
-    "/@ana": 7,  # id, profile, whether it may be read, cards, pinned tweet
-    "/@ana/media": 6,
-    "/@ana/comments": 6,
-    "/@ana/followers": 6,
-    "/@ana/following": 6,
+    "/@ana": 4,  # profile, cards with the pinned one
+    "/@ana/media": 5,
+    "/@ana/comments": 5,
+    "/@ana/followers": 5,
+    "/@ana/following": 5,
     "/@ana/{tweet}": 7,  # tweet, may its thread be read, comments, first replies, who may comment
     "/@ana/{tweet}?sort=new": 7,
     "/comments/{root}": 5,  # comment, replies, tweet

@@ -32,6 +32,11 @@ BY_SKELETON: Final = Query(
         AND (is_active OR NOT {exists("accounts_applicant WHERE user_id = member.id")})
     """,
 )
+# A source for `People`: whoever has `$name`, which is in lower case.
+NAMED: Final = f"""
+    SELECT 0, id FROM accounts_user
+    WHERE {_skeleton("username")} = $skeleton AND lower(username COLLATE "C") = $name
+"""
 
 # These two run for every new member. Building their expression takes the ORM milliseconds.
 NAMES_IN_USE: Final = Query(

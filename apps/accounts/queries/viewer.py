@@ -45,6 +45,7 @@ class TokenRecord(ViewerRecord):
 
 class SessionRecord(ViewerRecord):
     has_announcements: bool
+    may_have_unread: bool
     session_data: str
     password: str
     read_id: int
@@ -93,12 +94,18 @@ _UNDISMISSED: Final = exists(f"""
     announcements_announcement said WHERE (said.ends_at IS NULL OR said.ends_at > now()) AND NOT
     {exists("announcements_dismissal WHERE user_id = member.id AND announcement_id = said.id")}
 """)
+_ABOVE_READ_MARKER: Final = exists("""
+    notifications_notification WHERE recipient_id = member.id AND id > COALESCE(
+        (SELECT up_to_id FROM notifications_readmarker WHERE user_id = member.id), 0
+    )
+""")
 
 # What Home shows beside its tweets comes along, since a statement for it would cost Home far more.
 BY_SESSION: Final = Query(
     SessionRecord,
     f"""
     SELECT {_COLUMNS}, {_UNDISMISSED} AS has_announcements,
+        {_ABOVE_READ_MARKER} AS may_have_unread,
         session.session_data, member.password,
         COALESCE(marker.last_read_id, 0) AS read_id, marker.updated_at AS read_at, marker.back_at,
         {exists("notifications_preferences WHERE user_id = member.id AND invite_to_mail")}

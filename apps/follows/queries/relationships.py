@@ -6,11 +6,13 @@ and every profile asks `CAN_SEE_TWEETS`, and every new comment `IS_BLOCK_BETWEEN
 
 from typing import Final
 
+from apps.accounts.queries.members import NAMED
 from apps.core.db.sql import Query, Record, Statement
 from apps.follows.queries import visibility
 from apps.follows.queries.people import People, notify_of
 
 MEMBER: Final = People("SELECT 0, $member::bigint")
+MEMBER_NAMED: Final = People(NAMED)
 FOLLOWERS: Final = People("SELECT id, source_id FROM follows_follow WHERE target_id = $member")
 FOLLOWING: Final = People("SELECT id, target_id FROM follows_follow WHERE source_id = $member")
 REQUESTS: Final = People(

@@ -7,6 +7,11 @@ from apps.tweets.queries.feed import newest
 BY_IDS: Final = "SELECT id, id FROM unnest($ids::bigint[]) id"
 PINNED: Final = "SELECT tweet_id, tweet_id FROM tweets_pin WHERE user_id = $member"
 BY_AUTHOR: Final = newest("tweets_tweet", "author_id = $member")
+# The pinned tweet comes along, at a position below all others.
+PIN_POSITION: Final = -1
+BY_AUTHOR_AND_PINNED: Final = f"""
+    ({BY_AUTHOR}) UNION ALL SELECT {PIN_POSITION}, tweet_id FROM ({PINNED}) pin (position, tweet_id)
+"""
 ORIGINALS: Final = newest("tweets_tweet", "author_id = $member AND retweet_of_id IS NULL")
 # The condition is `HAS_MEDIA`, which has an index.
 MEDIA: Final = newest("tweets_tweet", "author_id = $member AND parts && '{images,video}'")
