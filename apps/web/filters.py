@@ -1,8 +1,10 @@
 """Filters for templates. Jinja runs one whose arguments are constants only once, on compiling."""
 
 import time
+from collections.abc import Callable
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
+from html import escape
 from typing import Final
 from urllib.parse import urlencode
 
@@ -45,21 +47,28 @@ def label(member: Author) -> Markup:
 
 def when(moment: datetime) -> Markup:
     """A short age, or a date in UTC. static/js/times.js keeps it current and makes it local."""
-    age = int(time.time() - moment.timestamp())
-    if age < MINUTE:
-        text = _now()
-    elif age < HOUR:
-        text = formats.age(age // MINUTE, "minute")
-    elif age < DAY:
-        text = formats.age(age // HOUR, "hour")
-    else:
-        text = formats.day(moment) if age > RECENT else formats.day_of_year(moment)
-    return Markup(f'<time datetime="{moment.isoformat()[:19]}Z">{text}</time>')
+    return Markup(time_writer()(moment))
 
 
 @per_language()
-def _now() -> str:
-    return _("now")
+def time_writer() -> Callable[[datetime], str]:
+    """`when` for a whole list, which then asks only once what the active language is."""
+    now, kept = escape(_("now")), lru_cache(maxsize=1000)
+    age_of, day, day_of_year = kept(formats.age), kept(formats.day), kept(formats.day_of_year)
+
+    def write(moment: datetime) -> str:
+        age = int(time.time() - moment.timestamp())
+        if age < MINUTE:
+            text = now
+        elif age < HOUR:
+            text = age_of(age // MINUTE, "minute")
+        elif age < DAY:
+            text = age_of(age // HOUR, "hour")
+        else:
+            text = day(moment.date()) if age > RECENT else day_of_year(moment.date())
+        return f'<time datetime="{moment.isoformat()[:19]}Z">{text}</time>'
+
+    return write
 
 
 def with_cursor(request: HttpRequest, cursor: str, **carried: object) -> str:

@@ -30,7 +30,8 @@ from apps.notifications.wording import sentence
 from apps.posts.wording import gist, language_of_gist, summary
 from apps.sign_on.issuer import sign_on
 from apps.tweets.models import MAX_IMAGES, CommentPolicy
-from apps.web import filters, message_filters, news, part_html, poll_html
+from apps.web import filters, message_filters, news, part_html, poll_html, post_html
+from apps.web.constant_urls import ConstantUrls
 from apps.web.context import appearance, csrf_field, site_name
 from apps.web.translate_once import TranslateOnce, install_translations
 
@@ -100,7 +101,7 @@ def environment(**options: Any) -> Environment:
     """The active language's. It is made when that language is first used."""
     options["undefined"] = Undefined  # Django's choice under DEBUG prints the missing name.
     env = SiteEnvironment(
-        extensions=["jinja2.ext.i18n", TranslateOnce],
+        extensions=["jinja2.ext.i18n", TranslateOnce, ConstantUrls],
         trim_blocks=True,
         lstrip_blocks=True,
         **options,
@@ -139,6 +140,10 @@ def environment(**options: Any) -> Environment:
     )
     env.globals.update(
         appearance=appearance,
+        behind_warning=post_html.behind_warning,
+        comment_branches=post_html.comment_branches,
+        comment_cards=post_html.comment_cards,
+        comment_placeholder=post_html.comment_placeholder,
         comment_policies=CommentPolicy.choices,
         comments_cursor=news.comments_cursor,
         csrf_field=csrf_field,
@@ -147,6 +152,7 @@ def environment(**options: Any) -> Environment:
         has_setting=has_setting,
         language=tag_of(env.language),
         languages=[(code, tag_of(code), name) for code, name in settings.LANGUAGES],
+        lead_tweet=post_html.lead_tweet,
         max_continuations=MAX_CONTINUATIONS,
         max_group_size=MAX_GROUP_SIZE,
         max_images=MAX_IMAGES,
@@ -157,10 +163,13 @@ def environment(**options: Any) -> Environment:
         notification_sentence=partial(sentence, text=escape),
         pill_labels=news.pill_labels,
         poll_option_labels=poll_html.poll_option_labels,
+        post_content=post_html.post_content,
+        quoted_tweet=post_html.quoted_tweet,
         script_urls=script_urls,
         sign_on=sign_on,
         site_name=lazy(site_name, str)(),
         site_page_titles=TITLES,
+        tweet_cards=post_html.tweet_cards,
         url=url,
         zone_names=zone_names,
         url_template=url_template,
