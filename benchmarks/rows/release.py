@@ -9,19 +9,18 @@ from benchmarks.client import HOME, expect
 from benchmarks.load import Load, rates
 from benchmarks.report import RATE, Figure
 from benchmarks.rows.clients import reads_beside_stalled
-from benchmarks.rows.reading import home_load, html_load
-from benchmarks.stacks import READERS, Bench, Stack
+from benchmarks.rows.reading import home_load
+from benchmarks.stacks import Bench, Stack
 from tests.cluster.nginx import Nginx
 
 
 def rates_against_release(bench: Bench) -> Iterator[Figure]:
     for what, load in (
         ("home timeline, API", home_load),
-        ("home timeline, HTML", _home_page),
         ("an empty DRF view", _floor),
     ):
         rate, old = rates([load(bench.plain), load(bench.release)], bench.seconds)
-        yield _against(what, rate, old, 0.9)
+        yield against_release(what, rate, old, 0.9)
 
 
 def behind_nginx(bench: Bench) -> Iterator[Figure]:
@@ -35,8 +34,8 @@ def behind_nginx(bench: Bench) -> Iterator[Figure]:
             direct = load(release)
             loads = [load(bench.plain), replace(direct, port=nginx.port), direct]
             front, proxied, old = rates(loads, bench.seconds)
-            yield _against(f"{what}, through the front", front, old, None)
-            yield _against(f"{what}, through nginx", proxied, old, None)
+            yield against_release(f"{what}, through the front", front, old, None)
+            yield against_release(f"{what}, through nginx", proxied, old, None)
         for name, stack, port in (
             ("the front", bench.plain, bench.plain.port),
             ("nginx", release, nginx.port),
@@ -50,10 +49,6 @@ def _floor(stack: Stack) -> Load:
     return stack.floor
 
 
-def _home_page(stack: Stack) -> Load:
-    return html_load(stack, ["/"] * len(READERS), [HOME] * len(READERS))
-
-
-def _against(what: str, rate: float, old: float, target: float | None) -> Figure:
+def against_release(what: str, rate: float, old: float, target: float | None) -> Figure:
     detail = f"{rate:,.0f} {RATE}; the release, {old:,.0f}"
     return Figure(what, rate / old, "x release", at_least=target, detail=detail)
