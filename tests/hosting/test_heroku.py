@@ -2,10 +2,13 @@
 small Redis with `noeviction`, behind TLS with a self-signed certificate."""
 
 from concurrent.futures import ThreadPoolExecutor
+from tempfile import TemporaryFile
 
 import psycopg
 import pytest
 
+from apps.ops.backup import database
+from apps.ops.schema import postgres_major
 from apps.timelines import store
 from config.options import read_options
 from config.server import IDLE_SECONDS
@@ -14,9 +17,14 @@ from tests.ops.helpers import api, eventually, tokens
 
 
 @pytest.fixture
-def database_url(limited, new_database):  # In this order, the database goes before its owner.
-    """Not a copy of the tests' own, which any connection that a thread still holds would forbid."""
-    return limited(new_database(), 20)
+def database_url(direct_url, limited, new_database):  # So the database goes before its owner.
+    """A dump of the tests' own loads many times sooner than the migrations run."""
+    url = limited(new_database(), 20)
+    with TemporaryFile() as dump:
+        database.dump(direct_url, postgres_major(), dump)
+        dump.seek(0)
+        database.load(url, postgres_major(), dump)
+    return url
 
 
 def test_a_site_keeps_within_the_plans_and_the_doctor_follows_it(

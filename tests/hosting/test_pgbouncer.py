@@ -128,8 +128,9 @@ def test_a_lock_that_was_lost_is_reported(pooled):
         Statement(end).run()
 
 
-def test_two_processes_migrate_a_new_database_through_a_pool_of_two(new_database):
-    with pgbouncer(new_database(), size=2) as url, connected_to(url):
+def test_two_processes_migrate_a_new_database_through_a_pool_of_two(limited, new_database):
+    """As a user who is no superuser, which is all that a hosted database gives."""
+    with pgbouncer(limited(new_database(), 20), size=2) as url, connected_to(url):
         at_once(*[schema.migrate_if_new] * 2)
         assert schema.is_current()
         assert Site.objects.count() == 1
