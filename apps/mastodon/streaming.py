@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Final
 
 import msgspec
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -177,6 +178,10 @@ class _WebSocket(_MastodonFormat):
         return _frame(next(iter(stream.subscriptions), ()), "reset", b"{}", stream.position)
 
     def answer(self, stream: Stream, text: str) -> bytes:
+        with translation.override(stream.language):
+            return self._obey(stream, text)
+
+    def _obey(self, stream: Stream, text: str) -> bytes:
         try:
             command = msgspec.json.decode(text, type=_Command)
             one_of("type", command.type, ("subscribe", "unsubscribe"))

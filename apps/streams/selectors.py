@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
+from django.utils import translation
+
 from apps.accounts.models import Session
 from apps.core.db.sql import int_array
 from apps.streams import audience, messages, queries
@@ -37,11 +39,13 @@ def next_step(streams: Sequence[Stream], *, latest: int) -> Step:
         step.revoked, access = _access([*proposals])
         for stream in step.revoked:
             del proposals[stream]
-        by_format: dict[Format, list[Batch]] = defaultdict(list)
+        by_format: dict[tuple[Format, str], list[Batch]] = defaultdict(list)
         for batch in messages.load(proposals, access):
-            by_format[batch.stream.format].append(batch)
-        for format_, batches in by_format.items():
-            for batch, frames in zip(batches, format_.encode(batches), strict=True):
+            by_format[batch.stream.format, batch.stream.language].append(batch)
+        for (format_, language), batches in by_format.items():
+            with translation.override(language):
+                encoded = format_.encode(batches)
+            for batch, frames in zip(batches, encoded, strict=True):
                 step.frames[batch.stream] = frames
     return step
 

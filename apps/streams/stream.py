@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 from msgspec import Struct
 
 from apps.accounts.viewers import Viewer
+from apps.core import languages
 from apps.messaging.cards import MessageCard
 from apps.notifications.cards import NotificationCard
 from apps.posts.selectors import PostCard
@@ -65,6 +66,7 @@ class Stream:
     origin: str  # Of the addresses in its cards.
     credential: Credential
     format: "Format"
+    language: str = field(default_factory=languages.active)  # That of the request that opened it.
     position: int = 0  # Every event up to this one has been dealt with.
     topics: frozenset[Topic] = frozenset()
     # For a format with subscriptions: the token's scopes, and the topics under each name.

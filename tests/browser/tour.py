@@ -147,7 +147,6 @@ def messages(look, client, ana, ben):
         client,
         f"/tweets/{shared}/send",
         "/settings/messages/",
-        "/settings/language/",
         f"/report/message/{theirs}",
     )
     named = naming_line(viewer=ana, conversation_id=group(ben, ana, name="W" * 100))

@@ -8,6 +8,7 @@ from apps.core.site import read_language
 from tests.link_cards import conftest as link_cards
 from tests.membership.mailbox import with_mail  # noqa: F401
 from tests.moderation import conftest as moderation
+from tests.streams.conftest import serve  # noqa: F401
 from tests.web.conftest import browse  # noqa: F401
 
 service = link_cards.web
@@ -15,6 +16,7 @@ boss, mod = moderation.boss, moderation.mod
 
 # Each becomes "nl: Close", and so on.
 WORDS = [
+    "%(name)s (former member)",
     "Choose a new password",
     "Close",
     "Go to Home",
@@ -22,6 +24,7 @@ WORDS = [
     "Open the link",
     "Poll",
     "Repeat reports are stopped.",
+    "The app is not registered here, or its secret is wrong.",
     "The moderators have news for you",
     "The moderators wrote: %(reason)s",
     "The site is busy just now. Try again in a few seconds.",

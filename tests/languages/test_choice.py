@@ -141,3 +141,9 @@ def test_a_members_languages_are_exported_and_erased(db):
     leave(ana)
     erase()
     assert User.objects.values_list(*stored).get(id=ana.id) == ("", "", "")
+
+
+def test_oauths_errors_stay_in_english(browse):
+    form = {"grant_type": "client_credentials", "client_id": "a", "client_secret": "b"}
+    refusal = browse().post("/oauth/token", form, **asking("nl")).json()
+    assert refusal["error_description"].startswith("The app is not registered here")

@@ -1,8 +1,12 @@
 """What is sent or stored is in its reader's language, and never in that of whoever caused it."""
 
+import json
+from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
+from django.db.models.functions import Now
 from django.utils import translation
 
 from apps.accounts.models import User
@@ -17,6 +21,7 @@ from tests.mailings.helpers import next_morning, stay_away, subscriber
 from tests.membership.mailbox import delivered, member_at
 from tests.moderation.helpers import reported, sanctioned, signed_in
 from tests.push.helpers import by_token, deliver
+from tests.streams.clients import command, receive, token_of, websocket
 
 pytestmark = pytest.mark.usefixtures("two_more")
 
@@ -86,3 +91,18 @@ def test_each_moderator_reads_the_log_in_their_own_language(boss, mod, ana):
     assert "he: Repeat reports are stopped." in page
     assert "As an earlier release wrote it" in page
     assert LogEntry.objects.get(deed="dismiss").detail == "Repeat reports are stopped."
+
+
+def test_streams_that_are_served_together_each_have_their_own_language(serve, ana):
+    port, readers = serve().port, [member(language=code) for code in ("nl", "en", "he")]
+    with ExitStack() as stack:
+        queries = [f"stream=public&access_token={token_of(each)}" for each in readers]
+        sockets = [stack.enter_context(websocket(port, query)) for query in queries]
+        for socket in sockets:
+            command(socket, "subscribe", "public")
+        with transaction.atomic():
+            TweetFactory(actor=ana)
+            User.objects.filter(id=ana.id).update(left_at=Now())
+        statuses = [json.loads(receive(socket)["payload"]) for socket in sockets]
+    names = [status["account"]["display_name"] for status in statuses]
+    assert names == [f"{prefix}ana (former member)" for prefix in ("nl: ", "", "he: ")]

@@ -1,9 +1,11 @@
 from functools import cache
 
 import msgspec
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import translation
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 
@@ -20,7 +22,8 @@ def schema(request: HttpRequest) -> HttpResponse:
 
 @cache
 def _schema() -> bytes:
-    return msgspec.json.encode(SchemaGenerator().get_schema(public=True))  # type: ignore[no-untyped-call]
+    with translation.override(settings.LANGUAGE_CODE):
+        return msgspec.json.encode(SchemaGenerator().get_schema(public=True))  # type: ignore[no-untyped-call]
 
 
 @login_not_required

@@ -7,6 +7,8 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote_plus
 
+from django.conf import settings
+from django.utils import translation
 from django.utils.decorators import method_decorator
 from django.views.decorators.cache import cache_control
 from rest_framework.exceptions import NotAuthenticated
@@ -53,6 +55,10 @@ class VerifyAppView(MastodonView):
 @method_decorator(cache_control(no_store=True), name="dispatch")
 class _OAuthView(OpenView):
     """The app proves who it is with its secret, which the services check."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        translation.activate(settings.LANGUAGE_CODE)  # OAuth allows only ASCII in its errors.
+        super().initial(request, *args, **kwargs)
 
     def oauth_parameters(self) -> dict[str, str]:
         """The app's id and secret may come as HTTP Basic credentials instead."""
