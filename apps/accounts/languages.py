@@ -9,6 +9,7 @@ from apps.accounts.models import User
 from apps.accounts.viewers import Viewer, allow_write
 from apps.core import languages
 from apps.core.limits import Limit
+from apps.core.post_languages import clean_language
 from apps.core.site import in_site_language
 
 CHANGES: Final = Limit("language", 600, seconds=3600)
@@ -19,6 +20,14 @@ def choose_language(*, actor: Viewer, code: str) -> str:
     allow_write(actor, CHANGES, reaches_others=False)
     chosen = code and languages.checked(code)
     User.objects.filter(id=actor.id).update(language=chosen)
+    return chosen
+
+
+def choose_posting_language(*, actor: Viewer, tag: str) -> str:
+    """Any language. An empty tag has posts follow the interface. Returns what was stored."""
+    allow_write(actor, CHANGES, reaches_others=False)
+    chosen = clean_language(tag, field="posting_language") or ""
+    User.objects.filter(id=actor.id).update(posting_language=chosen)
     return chosen
 
 

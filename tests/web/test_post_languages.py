@@ -46,6 +46,28 @@ def test_languages_are_named_for_the_reader():
     assert dict(choices)["pt-BR"] == "Portugiesisch (Brasilien)"
 
 
+def test_the_request_decides_then_the_setting_then_the_interface(ana, browse):
+    api, app, client = Api(ana), App(ana), browse(ana, headers={"Accept-Language": "pt"})
+    client.post("/compose", {"text": "By the interface"})
+    client.post("/settings/language/", {"language": "", "posting_language": "zh-Hant"})
+    assert '<option value="zh-Hant" selected>' in client.get("/settings/language/").text
+    client.post("/compose", {"text": "By the setting"})
+    api.tweet(language="sw")
+    app.say(language="zh")
+    assert languages(Tweet, ana) == ["pt-BR", "zh-Hant", "sw", "zh-Hant"]
+
+    def set_in_app(code, status=200):
+        return app.patch("v1/accounts/update_credentials", {"source": {"language": code}}, status)
+
+    assert set_in_app("zh")["source"]["language"] == "zh"
+    assert "source[language]" in set_in_app("?", 422)["error"]
+    api.patch("me/language/", {"language": "de", "posting_language": "?"}, 400)
+    chosen = api.get("me/language/")
+    assert (chosen["language"], chosen["posting_language"]) == (None, "zh-Hant")
+    assert set_in_app("eu")["source"]["language"] == "eu"
+    assert api.patch("me/language/", {"posting_language": None})["posting_language"] is None
+
+
 def test_all_that_an_author_wrote_is_marked(ana, ben, browse):
     api, poll = Api(ana), {"options": ["Yes-ja", "No-ja"], "minutes": 60}
     quoted = api.tweet("Quoted", language="ja", warning="Careful", poll=poll)

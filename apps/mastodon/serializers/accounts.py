@@ -10,6 +10,7 @@ from apps.api.fields import ChoiceField, DigitsField, TextField, UploadField
 from apps.api.mutes import MAX_MUTE_SECONDS
 from apps.directory.cards import Order
 from apps.mastodon.fields import FlagField, IdListField
+from apps.mastodon.languages import tag_meant
 from apps.mastodon.params import Params
 from apps.mastodon.presenters import visibility
 from apps.mastodon.serializers.base import ParamsSerializer
@@ -67,7 +68,7 @@ class CredentialsSerializer(ParamsSerializer):
     indexable = FlagField(required=False, validators=[_always_on])
 
     refuses_unknown = True
-    # The first two are nested, and are read below.
+    # These are nested, and are read below.
     ignored = ("fields_attributes", "source[privacy]", "source[language]")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -78,6 +79,9 @@ class CredentialsSerializer(ParamsSerializer):
         if params.text("source[privacy]") not in ("", visibility(locked), visibility(was_locked)):
             reason = _("Posts are private if the account is locked, and otherwise public.")
             raise ValidationError({"source[privacy]": reason})
+        if "source[language]" in params:
+            shown = self.context["viewer"].posting_language
+            attrs["posting_language"] = tag_meant(params.text("source[language]"), shown=shown)
         profile = attrs.setdefault("profile", {})
         if params.names_under("fields_attributes"):
             profile.update(_fields_and_link(params))

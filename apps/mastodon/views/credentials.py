@@ -3,11 +3,12 @@
 from typing import Any
 
 from django.db import transaction
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.accounts import services
+from apps.accounts.languages import choose_posting_language
 from apps.accounts.profile_fields import LINK_FIELD, MAX_FIELDS
 from apps.accounts.viewers import Viewer
 from apps.directory.services import set_discoverable
@@ -35,7 +36,7 @@ def _own_account(viewer: Viewer) -> dict[str, Any]:
         "discoverable": card.discoverable,
         "privacy": visibility(card.protected),
         "sensitive": False,
-        "language": "",
+        "language": code_of(viewer.posting_language) or "",
         "follow_requests_count": count_follow_requests(viewer=viewer),
     }
     return asdict(presenters.account(viewer, card)) | {"source": source}
@@ -56,7 +57,12 @@ class VerifyView(MastodonView):
 class UpdateView(MastodonView):
     scope = "accounts"
     upload_bytes = 2 * MAX_IMAGE_BYTES
-    field_names = {"bio": "note", "link": "fields_attributes", "fields": "fields_attributes"}
+    field_names = {
+        "bio": "note",
+        "link": "fields_attributes",
+        "fields": "fields_attributes",
+        "posting_language": "source[language]",
+    }
 
     def patch(self, request: Request) -> Response:
         """If one field is refused, none is changed."""
@@ -66,6 +72,9 @@ class UpdateView(MastodonView):
                 set_protected(actor=actor, protected=data["locked"])
             if "discoverable" in data:
                 set_discoverable(actor=actor, discoverable=data["discoverable"])
+            if "posting_language" in data:
+                tag = choose_posting_language(actor=actor, tag=data["posting_language"])
+                actor = replace(actor, posting_language=tag)
             if "fields" in data["profile"] and _form_showed_link(actor):
                 data["profile"].setdefault("link", "")
             if data["profile"]:

@@ -7,8 +7,13 @@ from django.urls import path
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from apps.accounts.languages import choose_language, remember_browser_language
+from apps.accounts.languages import (
+    choose_language,
+    choose_posting_language,
+    remember_browser_language,
+)
 from apps.core import languages
+from apps.core.post_languages import language_choices
 from apps.web.context import viewer_of
 from apps.web.decorators import require_safe_or_post, sign_in_required
 from apps.web.responses import refresh_with_message
@@ -19,7 +24,10 @@ from apps.web.responses import refresh_with_message
 def language(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     if request.method != "POST":
-        return render(request, "settings/language.html")
+        choices = language_choices(viewer.posting_language, viewer.language)
+        return render(request, "settings/language.html", {"post_languages": choices})
+    if "posting_language" in request.POST:
+        choose_posting_language(actor=viewer, tag=request.POST.get("posting_language", ""))
     chosen = choose_language(actor=viewer, code=request.POST.get("language", ""))
     browsers = languages.from_header(request.headers.get("Accept-Language", ""))
     remember_browser_language(user_id=viewer.id, code=browsers)
