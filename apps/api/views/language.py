@@ -29,7 +29,7 @@ class LanguageView(BaseView):
 
     @extend_schema(responses=LanguageSettings)
     def get(self, request: Request) -> Response:
-        """The language of your pages, mail, push and error messages, and the one that you post in."""
+        """The language of your pages, mail, push and error messages, and that of your posts."""
         return Response(_settings_of(self.viewer))
 
     @extend_schema(request=LanguageSerializer, responses=LanguageSettings)

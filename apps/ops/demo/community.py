@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
+from apps.accounts.languages import choose_posting_language
 from apps.accounts.models import User
 from apps.accounts.services import (
     create_account,
@@ -147,6 +148,7 @@ class _DemoBuilder:
 
     def _join(self, member: Member) -> None:
         user = create_account(username=member.username)
+        choose_posting_language(actor=viewer_for_user(user.id), tag=member.posts_in)
         actor = self.viewers[member.username] = viewer_for_user(user.id)
         update_profile(
             actor=actor,

@@ -15,6 +15,7 @@ class Member(Struct, forbid_unknown_fields=True):
     fields: dict[str, str] = {}
     banner: str = ""  # A key of `pictures.SCENES`.
     language: str = ""
+    posts_in: str = "en"
     protected: bool = False
     former: bool = False
 
