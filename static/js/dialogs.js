@@ -50,7 +50,7 @@ function show(panel, link) {
     const below = anchor.bottom + dialog.offsetHeight + MARGIN < innerHeight;
     const end = flow > 0 ? anchor.right : document.documentElement.getBoundingClientRect().right - anchor.left;
     dialog.style.setProperty("--x", `${Math.max(MARGIN, end - dialog.offsetWidth)}px`);
-    dialog.style.setProperty("--y", `${below ? anchor.bottom : anchor.top - dialog.offsetHeight}px`);
+    dialog.style.setProperty("--y", `${below ? anchor.bottom : Math.max(MARGIN, anchor.top - dialog.offsetHeight)}px`);
   }
   panel.querySelector("[autofocus], .menu > :is(a, button)")?.focus();
 }
