@@ -3,7 +3,6 @@
 from base64 import urlsafe_b64encode
 from typing import Any
 
-import qrcode
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.models import Authenticator
 from cryptography.fernet import Fernet, InvalidToken
@@ -11,7 +10,6 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from qrcode.image.svg import SvgPathImage
 
 from apps.accounts.models import User
 from apps.accounts.sign_on import needs_provider
@@ -57,6 +55,10 @@ class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
         return user.username
 
     def build_totp_svg(self, url: str) -> str:
+        # Every process imports this module, and few draw a code. These would take 4 MB in each.
+        import qrcode  # noqa: PLC0415
+        from qrcode.image.svg import SvgPathImage  # noqa: PLC0415
+
         # Scanners read any of the eight masks, and choosing among them takes most of the time.
         image = qrcode.make(url, image_factory=SvgPathImage, mask_pattern=0)
         return str(image.to_string(encoding="unicode"))

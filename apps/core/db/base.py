@@ -1,9 +1,10 @@
 """Roost's database backend: Django's own for PostgreSQL, with `Statement`s and poolers added.
 
 This class is the only code that uses undocumented parts of Django's connection: `make_cursor`,
-`make_debug_cursor`, `debug_sql`, `queries_logged` and `execute_wrappers`. The documented
-`connection.cursor()` always wraps a new psycopg cursor, and there is no documented way to wrap
-another kind, or to add to the query log. `tests/core/test_sql.py` checks each effect.
+`make_debug_cursor`, `debug_sql`, `queries_logged`, `execute_wrappers`, `wrap_database_errors` and
+`validate_no_broken_transaction`. The documented `connection.cursor()` always wraps a new psycopg
+cursor, and there is no documented way to wrap another kind, or to add to the query log.
+`tests/core/test_sql.py` checks each effect.
 """
 
 from collections.abc import Callable, Sequence
@@ -55,8 +56,15 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if self.queries_logged:
             with self.make_debug_cursor(cursor).debug_sql(text, values):
                 self.make_cursor(cursor).execute(text, values)
-        else:
+        elif len(self.execute_wrappers) > 1:
             self.make_cursor(cursor).execute(text, values)
+        else:
+            # Nobody is watching, and Django's cursor would take nine calls to do the same.
+            self.validate_no_broken_transaction()
+            with self.wrap_database_errors:
+                if self._planner:
+                    self._planner.before_statement()
+                cursor.execute(text, values)
         return self._statement_cursor
 
     def rollback(self) -> None:

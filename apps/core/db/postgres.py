@@ -1,16 +1,28 @@
 """The two places where Roost speaks to libpq itself, through psycopg's `pq` layer."""
 
+import threading
 from collections.abc import Sequence
 from itertools import count
-from typing import Any
+from typing import Any, Final
 
 from django.db import DEFAULT_DB_ALIAS, connections
+from django.utils.functional import cached_property
 from psycopg import Connection, OperationalError
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.errors import FeatureNotSupported, error_from_result
 from psycopg.pq import ExecStatus, Format, TransactionStatus
 from psycopg.pq.abc import PGresult
 from psycopg.types.numeric import Int8BinaryDumper
+
+
+class _Thread(threading.local):
+    @cached_property
+    def connection(self) -> Any:
+        """Django's `connection`, which a thread keeps for life. Django is slow to look it up."""
+        return connections[DEFAULT_DB_ALIAS]
+
+
+this_thread: Final = _Thread()
 
 
 class PreparingCursor:
@@ -72,7 +84,7 @@ class PreparingCursor:
 
 def drop_dead_connection(**kwargs: Any) -> None:
     """Close a connection that has failed or that PostgreSQL has ended. It takes no round trip."""
-    connection = connections[DEFAULT_DB_ALIAS]
+    connection = this_thread.connection
     if connection.connection is None or connection.in_atomic_block:
         return
     try:

@@ -6,9 +6,10 @@ from functools import cache
 from itertools import starmap
 from typing import Any, Final, Generic, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BooleanField, F, Func, Model, Value
 from msgspec import Struct
+
+from apps.core.db.postgres import this_thread
 
 _PARAMETER = re.compile(r"\$([a-z_]+)")
 
@@ -45,8 +46,8 @@ class Statement:
         return next(iter(self.values(**parameters)), None)
 
     def execute(self, parameters: dict[str, object]) -> Any:
-        connection: Any = connections[DEFAULT_DB_ALIAS]
-        return connection.execute_statement(self.text, [parameters[name] for name in self.names])
+        values = [parameters[name] for name in self.names]
+        return this_thread.connection.execute_statement(self.text, values)
 
 
 class Query(Statement, Generic[R]):

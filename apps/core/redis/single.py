@@ -5,6 +5,7 @@ from functools import cache, partial
 from typing import Any
 
 from django.conf import settings
+from hiredis import pack_command
 from redis import Redis
 from redis.backoff import NoBackoff
 from redis.exceptions import ConnectionError as RedisConnectionError
@@ -103,5 +104,7 @@ class SingleServer:
             return self._send_once(name, args)
 
     def _send_once(self, name: str, args: Sequence[object]) -> Any:
-        self._connection.send_command(name, *args)
+        # `send_command` would first check each argument in Python, and a delivery has hundreds.
+        command: Any = (name, *args)
+        self._connection.send_packed_command([pack_command(command)])
         return self._client.parse_response(self._connection, name)
