@@ -15,7 +15,7 @@ from apps.outbox.celery import app
 from apps.outbox.services.queues import FAST, QUEUE_OF_TASK, Queue
 
 # Nobody waits for a burst to end: a home timeline also shows the tweets that are on their way.
-BURST_SECONDS: Final = 0.05
+BURST_SECONDS: Final = 0.1
 # The worker starts a burst by its own clock. If that is further ahead than this, it leaves the last
 # jobs to the next burst, or to the sweeper.
 CLOCK_MARGIN_SECONDS: Final = 0.02
