@@ -1,25 +1,11 @@
-"""What the search index costs: in posting, in space, and in time to rebuild it."""
+"""What the search index costs: in space, and in time to rebuild it."""
 
 import time
 from collections.abc import Iterator
-from itertools import count
-from random import Random
-from statistics import median
 
-from apps.ops.seed.sample_text import Writer
-from benchmarks.client import Call, expect
-from benchmarks.load import ROUNDS, Load
+from benchmarks.client import expect
 from benchmarks.report import Figure
-from benchmarks.stacks import READERS, Bench, Stack
-
-
-def posting(bench: Bench) -> Iterator[Figure]:
-    """Beside the release, which indexed only the words as they stood."""
-    stacks = (bench.plain, bench.release)
-    rounds = [[_delivered(stack, bench.seconds) for stack in stacks] for _ in range(ROUNDS + 1)]
-    rate, old = map(median, zip(*rounds[1:], strict=True))  # The first round warms both up.
-    detail = f"{rate:,.0f} tweets/s; the release, {old:,.0f}"
-    yield Figure("posting with word forms", rate / old, "x release", at_least=0.9, detail=detail)
+from benchmarks.stacks import Bench
 
 
 def index(bench: Bench) -> Iterator[Figure]:
@@ -39,12 +25,3 @@ def index(bench: Bench) -> Iterator[Figure]:
     rebuilt = [stack.count(table) for table in tables.values()]
     expect(all(map(int.__ge__, rebuilt, counts)), f"of {counts} entries, {rebuilt} were rebuilt")
     yield Figure("roost reindex", seconds, "s", detail=f"{sum(rebuilt):,} posts, from nothing")
-
-
-def _delivered(stack: Stack, seconds: int) -> float:
-    writer = Writer(Random(1), mentioned_ids=count(1))
-    calls = [Call.tweet(stack.tokens[name], writer.post().text) for name in READERS]
-    answers, taken = Load(stack.port, calls, least_bytes=1).run(seconds)
-    ended = time.perf_counter()
-    stack.drain()
-    return answers / (taken + time.perf_counter() - ended)

@@ -9,18 +9,20 @@ from benchmarks.client import HOME, expect
 from benchmarks.load import Load, rates
 from benchmarks.report import RATE, Figure
 from benchmarks.rows.clients import reads_beside_stalled
+from benchmarks.rows.mastodon import mastodon_home_load
 from benchmarks.rows.reading import home_load
 from benchmarks.stacks import Bench, Stack
 from tests.cluster.nginx import Nginx
 
 
 def rates_against_release(bench: Bench) -> Iterator[Figure]:
-    for what, load in (
-        ("home timeline, API", home_load),
-        ("an empty DRF view", _floor),
+    for what, load, target in (
+        ("home timeline, API", home_load, 1.0),
+        ("home timeline, Mastodon's API", mastodon_home_load, 1.0),
+        ("an empty DRF view", _floor, 0.9),
     ):
         rate, old = rates([load(bench.plain), load(bench.release)], bench.seconds)
-        yield against_release(what, rate, old, 0.9)
+        yield against_release(what, rate, old, target)
 
 
 def behind_nginx(bench: Bench) -> Iterator[Figure]:

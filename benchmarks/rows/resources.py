@@ -1,13 +1,17 @@
 """Time to seed, and memory."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import cycle
 from typing import Final
 
 import psutil
 
+from benchmarks.everyday import everyday_calls
+from benchmarks.load import ROUNDS, Load
 from benchmarks.report import Figure
-from benchmarks.rows.reading import home_load
 from benchmarks.stacks import Bench, Stack
+from config.settings.base import LANGUAGES
 
 SERVERS: Final = {"up", "postgres", "redis"}
 
@@ -21,23 +25,30 @@ def memory(bench: Bench) -> Iterator[Figure]:
     large = bench.large
     weight = large.probe("weigh_lists")["bytes"]
     yield Figure("a full timeline in Redis", weight / 1000, "KB", at_most=13)
-    home_load(large).run(bench.seconds)
-    # RSS counts a shared page once for each process, and PSS once in all.
-    for measure in ("pss", "rss"):
-        used = megabytes(large, measure)
-        detail = ", ".join(f"{name} {amount:.0f}" for name, amount in used.items())
-        what = f"web and workers, with beat, {measure.upper()}"
-        yield Figure(what, sum(used.values()), "MB", at_most=600, detail=detail)
+    calls = [
+        replace(call, headers={**call.headers, "Accept-Language": code})
+        for call, (code, _name) in zip(everyday_calls(large), cycle(LANGUAGES))
+    ]
+    # Each web process has then drawn the common pages in every language, and filled its caches.
+    Load(large.port, calls).run(2 * ROUNDS * bench.seconds)
+    large.drain()
+    used = megabytes(large)
+    detail = ", ".join(f"{name} {amount:.0f}" for name, amount in used.items())
+    what = "web and workers, with beat, after use (PSS)"
+    yield Figure(what, sum(used.values()), "MB", at_most=500, detail=detail)
 
 
-def megabytes(stack: Stack, measure: str) -> dict[str, float]:
-    """For each of the Procfile's processes, with its children."""
+def megabytes(stack: Stack) -> dict[str, float]:
+    """For each of the Procfile's processes, with its children.
+
+    It is PSS, which counts a shared page once in all. RSS would count it for each process.
+    """
     families = {
         name: [parent := psutil.Process(pid), *parent.children(recursive=True)]
         for name, pid in sorted(stack.site.pids.items())
         if name not in SERVERS
     }
     return {
-        name: sum(getattr(each.memory_full_info(), measure) for each in family) / 1e6
+        name: sum(each.memory_full_info().pss for each in family) / 1e6
         for name, family in families.items()
     }

@@ -1,20 +1,17 @@
 """Many connections of mixed load, for long enough that a leak or a growing backlog shows."""
 
-import json
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import replace
-from itertools import count, cycle, pairwise
-from random import Random
+from itertools import pairwise
 from statistics import mean
 from typing import Final
 
-from apps.ops.seed.sample_text import Writer, vocabulary
-from benchmarks.client import HOME, Call, expect
+from benchmarks.client import expect
+from benchmarks.everyday import everyday_calls
 from benchmarks.load import Load
 from benchmarks.report import RATE, Figure
 from benchmarks.rows.resources import megabytes
-from benchmarks.stacks import READERS, Bench, Stack
+from benchmarks.stacks import Bench
 
 CONNECTIONS: Final = 256
 SAMPLES: Final = 120
@@ -26,13 +23,13 @@ FLAT: Final = 1.03
 def soak(bench: Bench) -> Iterator[Figure]:
     """The first third warms the site up, so growth is that of the last third over the second."""
     stack, seconds = bench.large, bench.soak_seconds
-    load = Load(stack.port, list(_mix(stack)), least_bytes=1)
+    load = Load(stack.port, list(everyday_calls(stack)), least_bytes=1)
     processes, tweets = stack.site.pids, stack.count("tweets_tweet")
     memory, backlog = [], []
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(load.tally, seconds, CONNECTIONS)
         while not wait([running], seconds / SAMPLES).done:
-            memory.append(megabytes(stack, "pss"))
+            memory.append(megabytes(stack))
             backlog.append(stack.backlog())
     tally = running.result()
     stored = stack.count("tweets_tweet") - tweets
@@ -53,40 +50,6 @@ def soak(bench: Bench) -> Iterator[Figure]:
     # One job for each connection is merely work in progress.
     yield Figure("soak: backlog growth", after - before, "jobs", at_most=CONNECTIONS, detail=detail)
     stack.drain()
-
-
-def _mix(stack: Stack) -> Iterator[Call]:
-    """For each reader in turn, 19 reads and a write. A later turn undoes what can be undone."""
-    writer, facts = Writer(Random(1), mentioned_ids=count(1)), stack.facts
-    profiles, nouns = cycle(facts["profiles"]), cycle(vocabulary()["noun"])
-    thread = f"/api/tweets/{facts['small_thread']['id']}/"
-    toggled = [
-        f"{thread}like/",
-        f"{thread}retweet/",
-        f"{thread}bookmark/",
-        "/api/users/idol/follow/",
-    ]
-    for turn in range(8):
-        for number, reader in enumerate(READERS):
-            paths = [
-                *[HOME] * 6,
-                *["/"] * 3,
-                *("/api/v1/timelines/home", "/api/notifications/", "/api/timelines/public/"),
-                *(f"/api/users/{next(profiles)}/tweets/", f"/@{next(profiles)}"),
-                *(f"{thread}comments/", f"/@host/{facts['thread']}", "/tags/news"),
-                *(f"/api/search/?q={next(nouns)}", f"/search?q={next(nouns)}"),
-            ]
-            yield from (stack.get(path, reader) for path in paths)
-            post = Call.tweet(stack.tokens[reader], writer.post().text)
-            match (number + turn) % 4:
-                case 0 | 1:
-                    yield post
-                case 2:
-                    body = json.dumps({"text": writer.sentence()}).encode()
-                    yield replace(post, path=f"{thread}comments/", body=body)
-                case 3:
-                    call = stack.get(toggled[number // 4 % len(toggled)], reader)
-                    yield replace(call, method="PUT" if turn < 4 else "DELETE")
 
 
 def _means(values: list[float], parts: int) -> list[float]:
