@@ -15,6 +15,7 @@ from apps.core.db.sql import Query, int_array
 from apps.core.errors import Forbidden, NotFound
 from apps.core.inputs import one_of
 from apps.core.paging import FIRST_PAGE, Page, PageRequest
+from apps.follows.cards import FollowCard
 from apps.follows.selectors import can_see_tweets
 from apps.muting.models import Context
 from apps.tweets.cards import TweetCard
@@ -151,6 +152,16 @@ def thread_rules(*, viewer: Viewer, tweet_id: int) -> ThreadRules:
     return rules_from(threads.RULES.rows(viewer=viewer.id, tweet=tweet_id)[0])
 
 
+def thread_head(*, viewer: Viewer, tweet: TweetCard) -> tuple[ThreadRules | None, FollowCard]:
+    """`thread_rules` and the author's follow button, in one statement. A visitor needs none."""
+    author = tweet.author
+    if not viewer.is_authenticated:
+        return None, FollowCard(author.id, author.username)
+    [row] = threads.HEAD.rows(viewer=viewer.id, tweet=tweet.id)
+    button = FollowCard(author.id, author.username, row.following, row.requested, row.followed_by)
+    return rules_from(row), button
+
+
 def rules_from(row: threads.RulesRecord) -> ThreadRules:
     refusal = None
     if row.locked_by_moderator:
@@ -206,7 +217,9 @@ def _page(
 def _add_first_replies(viewer: Viewer, cards: list[CommentCard]) -> None:
     roots = {card.id: card for card in cards if card.reply_count}
     if roots:
-        for row in lists.FIRST_REPLIES.rows(viewer=viewer.id, roots=int_array(roots)):
+        authors = " ".join(root.author.username if root.author else "-" for root in roots.values())
+        rows = lists.FIRST_REPLIES.rows(viewer=viewer.id, roots=int_array(roots), authors=authors)
+        for row in rows:
             roots[row.root_id].replies.append(loader.card(viewer, row))
     for root in roots.values() if viewer.muting_version else ():
         if any(map(is_hidden, root.replies)):

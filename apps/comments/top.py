@@ -21,7 +21,7 @@ from apps.accounts.viewers import Viewer
 from apps.comments import loader, store
 from apps.comments.cards import CommentCard
 from apps.comments.models import Comment
-from apps.comments.queries.top import PAGE, TopRecord
+from apps.comments.queries.top import PAGE, WITHIN_FIXED, TopRecord
 from apps.core.db.sql import int_array
 from apps.core.errors import Invalid
 from apps.core.ids import ID_CEILING
@@ -30,6 +30,8 @@ from apps.core.redis import RedisUnavailable
 
 # At 8 bytes each these make a cursor of about 2,200 characters, which any proxy lets through.
 FIXED_ORDER: Final = 200
+# With this many to spare, the fixed order alone nearly always fills a page.
+SPARE: Final = 10
 
 
 class _Cursor(Struct):
@@ -62,17 +64,20 @@ def top_page(
     viewer: Viewer, tweet_id: int, page: PageRequest, *, continued: int, answer: int
 ) -> Page[CommentCard]:
     at = _Cursor.decode(page.cursor, tweet_id) if page.cursor else _Cursor(_best(tweet_id))
-    rows = PAGE.rows(
-        viewer=viewer.id,
-        tweet=tweet_id,
-        fixed=int_array(at.fixed),
-        done=at.done,
-        score=at.score,
-        id=at.id,
-        count=page.limit + 1,
-        continued=continued,
-        answer=answer,
-    )
+    count = page.limit + 1
+    parameters = {
+        "viewer": viewer.id,
+        "tweet": tweet_id,
+        "fixed": int_array(at.fixed),
+        "done": at.done,
+        "count": count,
+        "continued": continued,
+        "answer": answer,
+    }
+    is_well_within = len(at.fixed) - at.done >= count + SPARE
+    rows = WITHIN_FIXED.rows(**parameters) if is_well_within else []
+    if len(rows) < count:
+        rows = PAGE.rows(**parameters, score=at.score, id=at.id)
     return cut_page(
         rows,
         page.limit,

@@ -28,6 +28,16 @@ class UserCard(Author, gc=False):
     readable: bool  # False for a protected account that the viewer does not follow.
 
 
+class FollowCard(Struct, gc=False):
+    """As much of a `UserCard` as a follow button needs."""
+
+    id: int
+    username: str
+    following: bool = False
+    requested: bool = False
+    followed_by: bool = False
+
+
 class RelationshipCard(Struct, gc=False):
     """Everything between the viewer and the member with this id."""
 

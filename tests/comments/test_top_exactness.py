@@ -42,6 +42,7 @@ DEFINITION = """
 def tiny(db, settings, monkeypatch):
     settings.ROOST_RATE_LIMIT_SCALE = 1000
     monkeypatch.setattr(top, "FIXED_ORDER", FIXED)
+    monkeypatch.setattr(top, "SPARE", 0)
 
 
 class Thread(RuleBasedStateMachine):

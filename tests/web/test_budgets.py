@@ -26,8 +26,8 @@ BUDGETS = {
     "/@ana/comments": 5,
     "/@ana/followers": 5,
     "/@ana/following": 5,
-    "/@ana/{tweet}": 7,  # tweet, may its thread be read, comments, first replies, who may comment
-    "/@ana/{tweet}?sort=new": 7,
+    "/@ana/{tweet}": 6,  # tweet, comments, first replies, who may comment
+    "/@ana/{tweet}?sort=new": 6,
     "/comments/{root}": 5,  # comment, replies, tweet
     "/comments/{root}/replies": 6,
     "/tweets/{tweet}/likes": 5,

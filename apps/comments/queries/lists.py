@@ -51,11 +51,14 @@ BY_IDS: Final = Query(
 """,
 )
 
+# `$authors` has each root's username, or `-` for a placeholder, with spaces between.
 FIRST_REPLIES: Final = Query(
     CommentRecord,
     f"""
-    SELECT shown.* FROM unnest($roots::bigint[]) root (id), LATERAL (
-        {comments_where("comment.parent_id = root.id")} ORDER BY comment.id LIMIT {INLINE_REPLIES}
+    SELECT shown.*
+    FROM unnest($roots::bigint[], string_to_array($authors, ' ', '-')) root (id, author), LATERAL (
+        {comments_where("comment.parent_id = root.id", parent_author="root.author")}
+        ORDER BY comment.id LIMIT {INLINE_REPLIES}
     ) shown
     ORDER BY shown.id
 """,

@@ -65,13 +65,16 @@ def comments_where(
     placeholders: bool = False,
     hidden: bool = False,
     thread: str = "comment.tweet_id",
+    parent_author: str = "NULL",
 ) -> str:
     """A query for the `CommentRecord`s of visible comments. A caller adds ORDER BY and LIMIT.
 
     The caller answers for the thread being visible. With `placeholders`, a hidden comment that
     has visible replies comes too, without its content. Where all are under one tweet, `thread`
     is the parameter with its id, so that its audience is looked up once and not for each comment.
+    `parent_author` likewise spares replies a look-up: it is their parent's author's username.
     """
+    known = f"CASE WHEN comment.reply_to_id IS NULL THEN {parent_author} END"
     return f"""
         SELECT content.*, comment.id, comment.tweet_id, comment.parent_id, comment.root_id,
             comment.reply_count, comment.score, comment.continues, comment.is_answer
@@ -79,7 +82,8 @@ def comments_where(
             SELECT {AUTHOR_COLUMNS}, comment.text, comment.html, comment.edited_at,
                 comment.language, comment.like_count,
                 comment.like_count > 0 AND {_LIKED} AS liked,
-                CASE WHEN comment.parent_id IS NOT NULL THEN {_REPLY_TO} END AS reply_to,
+                CASE WHEN comment.parent_id IS NOT NULL THEN COALESCE({known}, {_REPLY_TO}) END
+                    AS reply_to,
                 comment.reply_to_id, {parts.column("comment")} AS parts,
                 comment.parts IS NOT NULL AND (
                     comment.hidden_at IS NOT NULL OR {is_protected_thread(thread)}

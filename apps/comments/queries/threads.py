@@ -24,6 +24,14 @@ class RulesRecord(Record):
     is_followed: bool
 
 
+class HeadRecord(RulesRecord):
+    """Also how the viewer stands to the tweet's author."""
+
+    following: bool
+    requested: bool
+    followed_by: bool
+
+
 class PlaceRecord(Record):
     id: int
     # A tweet or a comment. For a hidden reply, its top-level comment stands in. A continuation
@@ -48,16 +56,23 @@ THREAD: Final = Query(
 """,
 )
 
-RULES: Final = Query(
-    RulesRecord,
+_RULES: Final = f"""
+    comment_policy, locked_by_author, locked_by_moderator,
+    author_id = $viewer OR CASE comment_policy
+        WHEN '{CommentPolicy.FOLLOWING}' THEN {related("follow", "author_id", "$viewer")}
+        WHEN '{CommentPolicy.MENTIONED}' THEN $viewer = ANY (mention_ids)
+        ELSE true
+    END AS admits_viewer,
+    {exists("tweets_threadsubscription WHERE tweet_id = $tweet AND NOT muted")} AS is_followed
+"""
+RULES: Final = Query(RulesRecord, f"SELECT {_RULES} FROM tweets_tweet WHERE id = $tweet")
+
+HEAD: Final = Query(
+    HeadRecord,
     f"""
-    SELECT comment_policy, locked_by_author, locked_by_moderator,
-        author_id = $viewer OR CASE comment_policy
-            WHEN '{CommentPolicy.FOLLOWING}' THEN {related("follow", "author_id", "$viewer")}
-            WHEN '{CommentPolicy.MENTIONED}' THEN $viewer = ANY (mention_ids)
-            ELSE true
-        END AS admits_viewer,
-        {exists("tweets_threadsubscription WHERE tweet_id = $tweet AND NOT muted")} AS is_followed
+    SELECT {_RULES}, {related("follow", "$viewer", "author_id")} AS following,
+        {related("followrequest", "$viewer", "author_id")} AS requested,
+        {related("follow", "author_id", "$viewer")} AS followed_by
     FROM tweets_tweet WHERE id = $tweet
 """,
 )

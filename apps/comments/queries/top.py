@@ -21,15 +21,20 @@ _AFTER_FIXED = comments_where(
     thread="$tweet",
 )
 
+_FIXED = f"""
+    SELECT shown.*, listed.place + $done AS place
+    FROM unnest(($fixed::bigint[])[$done::bigint + 1:]) WITH ORDINALITY listed (id, place),
+        LATERAL ({_ONE_OF_FIXED} {FENCE}) shown
+    ORDER BY listed.place LIMIT $count
+"""
+
+# PostgreSQL sets up all of a plan, even the half that a page within the fixed order never runs.
+WITHIN_FIXED: Final = Query(TopRecord, _FIXED)
+
 PAGE: Final = Query(
     TopRecord,
     f"""
-    WITH fixed AS (
-        SELECT shown.*, listed.place + $done AS place
-        FROM unnest(($fixed::bigint[])[$done::bigint + 1:]) WITH ORDINALITY listed (id, place),
-            LATERAL ({_ONE_OF_FIXED} {FENCE}) shown
-        ORDER BY listed.place LIMIT $count
-    )
+    WITH fixed AS ({_FIXED})
     SELECT * FROM fixed
     UNION ALL
     SELECT *, NULL FROM (

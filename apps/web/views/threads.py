@@ -12,7 +12,6 @@ from apps.accounts.viewers import Viewer
 from apps.comments import selectors as comments
 from apps.comments.cards import CommentCard, Focus
 from apps.core.paging import PageRequest
-from apps.follows.selectors import get_user
 from apps.tweets import selectors as tweets
 from apps.tweets.cards import TweetCard
 from apps.web.context import viewer_of
@@ -36,9 +35,7 @@ def thread(request: HttpRequest, tweet_id: int, username: str = "") -> HttpRespo
         context["page"] = comments.thread_under(viewer=viewer, tweet=tweet, sort=sort, page=wanted)
         if tweet.has_answer and not wanted.cursor:
             context["answer"] = _answer_out_of_sight(viewer, tweet, context["page"].results)
-        context["author"] = get_user(viewer=viewer, user_id=tweet.author.id)
-        if viewer.is_authenticated:
-            context["rules"] = comments.thread_rules(viewer=viewer, tweet_id=tweet_id)
+        context["rules"], context["author"] = comments.thread_head(viewer=viewer, tweet=tweet)
     return render(request, "threads/thread.html", context)
 
 
