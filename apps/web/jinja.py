@@ -150,6 +150,7 @@ def environment(**options: Any) -> Environment:
         direction=direction(),
         explain_refusal=explain,
         has_setting=has_setting,
+        image_preload=part_html.image_preload,
         language=tag_of(env.language),
         languages=[(code, tag_of(code), name) for code, name in settings.LANGUAGES],
         lead_tweet=post_html.lead_tweet,

@@ -3,20 +3,24 @@
 Whatever a member or another site wrote must pass `escape`. Roost makes its files' addresses itself.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
+from typing import Final
 
 from django.utils.translation import gettext as _
 from markupsafe import Markup
 
 from apps.core.languages import per_language
+from apps.tweets.cards import TweetCard
 from apps.tweets.parts import PartCards, descriptions_of
 from apps.tweets.parts.images import ImageCard
 from apps.tweets.parts.link_card import LinkPreview
 from apps.tweets.parts.video import VideoCard
 from apps.web.filters import icon
 from apps.web.poll_html import poll_html
+
+CARDS_ON_FIRST_SCREEN: Final = 3
 
 
 def parts_html(card: PartCards) -> Markup:
@@ -44,6 +48,21 @@ def link_card_html(link: LinkPreview) -> Markup:
     return Markup(_link_card(link))
 
 
+def image_preload(entries: Sequence[TweetCard]) -> Markup:
+    """For a page's head: the first image that shows without scrolling, likely its largest paint.
+
+    A lazy image is asked for only after the layout, and then shares the line with those below it.
+    """
+    for entry in entries[:CARDS_ON_FIRST_SCREEN]:
+        card = entry.retweet_of or entry
+        if card.images and not (card.sensitive or card.warning or card.muted):
+            image, sizes = card.images[0], _sizes(card.images)
+            srcset = image.srcset and f' imagesrcset="{image.srcset}" imagesizes="{sizes}"'
+            link = f'rel="preload" as="image" href="{image.preview_url}" fetchpriority="high"'
+            return Markup(f"<link {link}{srcset}>")
+    return Markup()
+
+
 def _marked(card: PartCards, text: str) -> str:
     return (card.marked or {}).get(text) or escape(text)
 
@@ -69,18 +88,21 @@ def _player(video: VideoCard) -> str:
 
 
 def _gallery(images: list[ImageCard], language: str) -> str:
-    # Half of a row is filled by cutting an image's sides, so it takes more than half the width.
-    sizes = "80vw, 500px" if len(images) == 1 else "50vw, 350px"
-    links = ""
+    sizes, links = _sizes(images), ""
     for image in images:
         alt = f'alt="{escape(image.alt)}" lang="{language}"' if image.alt else _undescribed_image()
-        srcset = image.srcset and f' srcset="{image.srcset}" sizes="(max-width: 40rem) {sizes}"'
+        srcset = image.srcset and f' srcset="{image.srcset}" sizes="{sizes}"'
         crop, hint = (f' class="crop-{image.crop}"', _crop_hint()) if image.crop else ("", "")
         links += (
             f'<a href="{image.url}"{crop}><img src="{image.preview_url}"{srcset} {alt} '
             f'width="{image.width}" height="{image.height}" loading="lazy">{hint}</a>'
         )
     return f'<div class="gallery of-{len(images)}">{links}</div>'
+
+
+def _sizes(images: list[ImageCard]) -> str:
+    """Half of a row is filled by cutting an image's sides, so it takes more than half the width."""
+    return "(max-width: 40rem) " + ("80vw, 500px" if len(images) == 1 else "50vw, 350px")
 
 
 def _link_card(link: LinkPreview, shown: Callable[[str], str] = escape) -> str:

@@ -11,7 +11,9 @@ from apps.accounts.cards import Author
 from apps.comments.cards import CommentCard, Focus
 from apps.muting.cards import Muted
 from apps.tweets.cards import TweetCard
+from apps.tweets.parts.images import ImageCard
 from apps.web import post_html
+from apps.web.part_html import image_preload
 
 MARKUP = "\"'><script x='"
 NOW = datetime.now(UTC)
@@ -60,3 +62,12 @@ def test_a_comments_fields_stay_text(shared):
     root = replace(reply, replies=[reply], is_answer=True)
     assert_is_all_text(post_html.comment_cards([reply], alone=True))
     assert_is_all_text(post_html.comment_branches([root], focus=Focus(1, root, True, MARKUP)))
+
+
+def test_only_an_image_that_shows_at_once_is_preloaded():
+    plain = hostile(TweetCard, warning="")
+    photo = replace(plain, images=[ImageCard(1, "/full", "/small", 8, 6, "", "/half 4w", None)])
+    link = html.fragment_fromstring(image_preload([plain, replace(plain, retweet_of=photo)]))
+    assert (link.get("href"), link.get("imagesrcset")) == ("/small", "/half 4w")
+    covered = [replace(photo, sensitive=True), replace(photo, warning="Herons eating")]
+    assert not image_preload([*covered, plain, photo])
