@@ -84,7 +84,7 @@ def test_refusals_name_their_cause(ana, ben, cai, birds, monkeypatch):
     assert app.ids(f"{accounts}?limit=0") == [str(ben.id)]
     monkeypatch.setattr(services, "MAX_OFF_HOME", 0)
     assert "in all" in app.put(f"v1/lists/{birds}", {"exclusive": True}, 422)["error"]
-    assert "1 lists" in str(api.post("lists/", {"name": "More"}, 400))
+    assert "1 list at most" in str(api.post("lists/", {"name": "More"}, 400))
 
 
 def test_an_old_page_undoes_nothing(ana, cai, birds):

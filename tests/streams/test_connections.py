@@ -221,7 +221,7 @@ def test_streams_are_limited_and_never_evicted(serve, ana, ben, cai, monkeypatch
     port, tokens = serve().port, [bearer(token_of(each)) for each in (ana, ben, cai)]
     with EventSource(port, headers=tokens[0]) as stream:
         refusal = wire.send(port, "GET", "/api/stream/", headers=tokens[0])
-        assert (refusal.status, b"1 streams open" in refusal.body) == (429, True)
+        assert (refusal.status, b"1 stream open" in refusal.body) == (429, True)
         with EventSource(port, headers=tokens[1]), wire.connect(port) as idle:
             assert wire.send(port, "GET", "/api/stream/", headers=tokens[2]).status == 503
             assert wire.until_closed(idle) == b""

@@ -100,4 +100,4 @@ def test_only_a_tag_can_be_followed_and_only_so_many(ana, monkeypatch):
     monkeypatch.setattr(followed_tags, "MAX_FOLLOWED_TAGS", 1)
     for _ in range(2):
         api.put("tags/one/follow/")
-    assert "1 tags" in str(api.put("tags/two/follow/", status=400))
+    assert "1 tag at most" in str(api.put("tags/two/follow/", status=400))
