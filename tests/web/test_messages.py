@@ -16,7 +16,7 @@ from tests.messaging.helpers import badge, group, history, listed, opened, pair,
 
 
 def shown(response):
-    return re.findall(r'<p class="text" dir="auto">(.*?)</p>', response.text)
+    return re.findall(r'<p class="text" dir="auto"[^>]*>(.*?)</p>', response.text)
 
 
 def is_hidden(response, link):
