@@ -27,13 +27,6 @@ from apps.moderation import snapshots
 from apps.moderation.permissions import Rank, rank_of
 from apps.search.selectors.index import reindex_progress
 
-SECTIONS: Final = {
-    "queues": _("Queues"),
-    "content": _("Community"),
-    "tools": _("Tools"),
-    "site": _("Site"),
-}
-
 # Stock views that would bypass allauth's limits, or reach models past their admin's own rules.
 DROPPED_VIEWS: Final = {"password_change", "password_change_done", "autocomplete", "view_on_site"}
 
@@ -55,7 +48,6 @@ class Screen(View):
 
     name: str
     title: StrOrPromise
-    section: str
     required_rank = Rank.MODERATOR
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -68,20 +60,32 @@ class Screen(View):
         return TemplateResponse(request, f"admin/backoffice/{page}.html", frame | context)
 
 
+def _address_of(entry: Any) -> str:
+    is_list = isinstance(entry, ModelAdmin)
+    return str(entry.url("changelist") if is_list else reverse(f"admin:{entry.name}"))
+
+
 class BackofficeSite(AdminSite):
-    """A model's admin sets `section`, and may define `tile(request)` for the front page."""
+    """A model's admin may define `tile(request)` for the front page."""
 
     index_title = _("Overview")
 
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)
-        # In the order of the navigation.
-        self.model_admins: list[Any] = []
         self.pages: list[type[Screen]] = []
+        # Each section's heading with one of its screens or models' admins, in order.
+        self.navigation: list[tuple[StrOrPromise, Any]] = []
 
-    def add_screen(self, model: type[Model], admin_class: type[ModelAdmin[Any]]) -> None:
-        self.register(model, admin_class)
-        self.model_admins.append(self.get_model_admin(model))
+    def add_section(
+        self, heading: StrOrPromise, *entries: type[Screen] | tuple[type[Model], type[Any]]
+    ) -> None:
+        for entry in entries:
+            if isinstance(entry, tuple):
+                self.register(*entry)
+                self.navigation.append((heading, self.get_model_admin(entry[0])))
+            else:
+                self.pages.append(entry)
+                self.navigation.append((heading, entry))
 
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
         return _checked_by_the_admin(super().admin_view(view, cacheable))
@@ -152,24 +156,14 @@ class BackofficeSite(AdminSite):
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         links = [
             {
-                "section": SECTIONS[model_admin.section],
-                "label": model_admin.title,
-                "url": model_admin.url("changelist"),
-                "tile": model_admin.tile(request) if hasattr(model_admin, "tile") else None,
+                "section": heading,
+                "label": entry.title,
+                "url": _address_of(entry),
+                "tile": entry.tile(request) if hasattr(entry, "tile") else None,
             }
-            for model_admin in self.model_admins
-            if model_admin.has_view_or_change_permission(request)
+            for heading, entry in self.navigation
+            if rank(request) >= entry.required_rank
         ]
-        links += [
-            {
-                "section": SECTIONS[page.section],
-                "label": page.title,
-                "url": reverse(f"admin:{page.name}"),
-            }
-            for page in self.pages
-            if rank(request) >= page.required_rank
-        ]
-        links.sort(key=lambda link: list(SECTIONS.values()).index(link["section"]))
         site = get_site()
         title = _("%(site)s admin") % {"site": site.name}
         ours = {"nav_links": links, "site_title": title, "site_header": title}

@@ -5,9 +5,11 @@ from html import unescape
 
 import pytest
 from django.db import transaction
+from django.utils.html import escape
 
 from apps.accounts.models import Invitation, User
 from apps.accounts.services import edit_profile, rename
+from apps.backoffice.screens.membership import SiteForm
 from apps.core.models import Site
 from apps.moderation import services
 from apps.moderation.models import Appeal, Case, FilterRule, LogEntry, Note, Sanction
@@ -187,3 +189,10 @@ def test_cleaning_up_everyone_who_matches_keeps_to_the_tab(ana, ben, cai, mod, m
     User.objects.update(display_name="Pills")
     sanctioned(mod, cai, "read_only")
     assert offered(f"{root(User)}?show=read_only&q=pills") == ["cai"]
+
+
+def test_the_sites_settings_show_every_field_with_its_help(boss):
+    html = signed_in(boss).get(root(Site)).text
+    for field in SiteForm():
+        assert f'name="{field.name}"' in html
+        assert escape(str(field.help_text)) in html

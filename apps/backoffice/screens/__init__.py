@@ -3,6 +3,7 @@
 from typing import cast
 
 from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Applicant, Invitation, User
 from apps.announcements.models import Announcement
@@ -33,22 +34,30 @@ from apps.tweets.models import Tweet
 from apps.webhooks.models import Webhook
 
 site = cast(BackofficeSite, admin.site)
-site.add_screen(Case, CaseAdmin)
-site.add_screen(Appeal, AppealAdmin)
-site.add_screen(Applicant, ApplicantAdmin)
-site.add_screen(User, MemberAdmin)
-site.add_screen(Tweet, TweetAdmin)
-site.add_screen(Comment, CommentAdmin)
-site.add_screen(List, ListAdmin)
-site.add_screen(Sanction, SanctionAdmin)
-site.add_screen(Wave, WaveAdmin)
-site.add_screen(FilterRule, FilterRuleAdmin)
-site.add_screen(LogEntry, LogAdmin)
-site.add_screen(Site, SiteAdmin)
-site.add_screen(Announcement, AnnouncementAdmin)
-site.add_screen(DefaultFollow, DefaultFollowAdmin)
-site.add_screen(Invitation, InvitationAdmin)
-site.add_screen(Bot, BotAdmin)
-site.add_screen(Webhook, WebhookAdmin)
-site.add_screen(Job, JobAdmin)
-site.pages += [ChartsScreen, AppearanceScreen, SitePagesScreen, RetentionScreen]
+site.add_section(_("Queues"), (Case, CaseAdmin), (Appeal, AppealAdmin), (Applicant, ApplicantAdmin))
+site.add_section(
+    _("Community"),
+    (User, MemberAdmin),
+    (Invitation, InvitationAdmin),
+    (Bot, BotAdmin),
+    (Tweet, TweetAdmin),
+    (Comment, CommentAdmin),
+    (List, ListAdmin),
+)
+site.add_section(
+    _("Moderation"),
+    (Sanction, SanctionAdmin),
+    (Wave, WaveAdmin),
+    (FilterRule, FilterRuleAdmin),
+    (LogEntry, LogAdmin),
+)
+site.add_section(
+    _("Site"),
+    (Site, SiteAdmin),
+    AppearanceScreen,
+    SitePagesScreen,
+    (Announcement, AnnouncementAdmin),
+    (DefaultFollow, DefaultFollowAdmin),
+    RetentionScreen,
+)
+site.add_section(_("Tools"), ChartsScreen, (Webhook, WebhookAdmin), (Job, JobAdmin))

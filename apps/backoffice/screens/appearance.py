@@ -71,7 +71,6 @@ class AppearanceForm(SharedEditForm):
 class AppearanceScreen(Screen):
     name = "appearance"
     title = _("Appearance")
-    section = "site"
     required_rank = Rank.ADMINISTRATOR
     upload_bytes = MAX_IMAGE_BYTES
 

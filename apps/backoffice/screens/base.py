@@ -36,7 +36,6 @@ PAGE_PARAMETER: Final = "p"
 class BackofficeAdmin(admin.ModelAdmin[Any]):
     # Django would make it by adding an s to the model's name, in any language.
     title: StrOrPromise
-    section = "site"
     required_rank = Rank.MODERATOR
     admin_actions: ClassVar[Sequence[AdminAction]] = ()
     # The name of the action that the list offers as a button.

@@ -99,7 +99,6 @@ CHARTS: Final = [
 class ChartsScreen(Screen):
     name = "charts"
     title = _("Charts")
-    section = "tools"
 
     def get(self, request: HttpRequest) -> HttpResponse:
         chosen = request.GET.get("period", DEFAULT_PERIOD)

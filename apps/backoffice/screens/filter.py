@@ -105,7 +105,6 @@ def _set_effect(effect: FilterRule.Effect, actor: Viewer, rule: FilterRule) -> N
 
 class FilterRuleAdmin(BackofficeAdmin):
     title = _("Filter rules")
-    section = "tools"
     empty_text = _("The filter is empty, so it refuses and flags nothing.")
     list_display = ["rule", "matches", "does"]
     search_help_text = _("Part of a word, domain or link")

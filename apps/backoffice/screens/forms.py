@@ -127,7 +127,7 @@ class ProfileForm(SharedEditForm):
     bio = text_area(_("Bio"), required=False)
     link = forms.CharField(label=_("Link"), required=False)
     clear_fields = forms.BooleanField(label=_("Erase the labelled fields"), required=False)
-    clear_avatar = forms.BooleanField(label=_("Erase the avatar"), required=False)
+    clear_avatar = forms.BooleanField(label=_("Erase the picture"), required=False)
     clear_banner = forms.BooleanField(label=_("Erase the banner"), required=False)
     reason = text_area(_("Reason"), _("With a warning, the member will read this."))
     warn = forms.BooleanField(

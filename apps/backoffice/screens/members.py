@@ -48,7 +48,6 @@ def _call(service: Any, **fixed: Any) -> Any:
 
 class MemberAdmin(BackofficeAdmin):
     title = _("Members")
-    section = "content"
     page = "member"
     member_lookup = ""
     list_display = ["who", "state", "tweets", "followers", time_column("date_joined", _("joined"))]

@@ -10,11 +10,12 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path, reverse
+from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
+from django_stubs_ext import StrOrPromise
 
 from apps.accounts.joining import USABLE, waiting_applicants
 from apps.accounts.models import Applicant, Invitation
@@ -47,22 +48,14 @@ NOT_CONFIRMED: Final = _(
 
 
 class SiteForm(SharedEditForm):
-    stored_fields = (
-        "name",
-        "description",
-        "rules",
-        "language",
-        "sign_ups",
-        "email_domains",
-        "second_factor",
-        "members_only",
-        "link_cards",
-        "direct_messages",
-        "post_text_in_messages",
-        "bot_makers",
-        "member_webhooks",
-        "tweet_length",
+    sections = (
+        (_("About"), ("name", "description", "rules", "language")),
+        (_("Membership"), ("sign_ups", "email_domains", "members_only", "second_factor")),
+        (_("Posts"), ("tweet_length", "link_cards", "post_text_in_messages")),
+        (_("Messages"), ("direct_messages",)),
+        (_("Apps and bots"), ("bot_makers", "member_webhooks")),
     )
+    stored_fields = tuple(name for _heading, names in sections for name in names)
 
     name = forms.CharField(label=_("Name"))
     description = text_area(_("Description"), _("On the front and About pages."), required=False)
@@ -132,6 +125,9 @@ class SiteForm(SharedEditForm):
             field.help_text = _("ROOST_TWEET_LENGTH sets this. Unset it to choose here.")
             self.initial["tweet_length"] = settings.ROOST_TWEET_LENGTH
 
+    def by_section(self) -> list[tuple[StrOrPromise, list[forms.BoundField]]]:
+        return [(heading, [self[name] for name in names]) for heading, names in self.sections]
+
     def clean_bot_makers(self) -> str:
         return str(self.cleaned_data["bot_makers"] or self.initial["bot_makers"])
 
@@ -192,15 +188,11 @@ class SiteAdmin(BackofficeAdmin):
                 messages.warning(request, NOT_CONFIRMED)
         elif site["members_only"] and site["sign_ups"] == SignUps.OPEN:
             messages.warning(request, NOT_PRIVATE)
-        action = {"label": _("Save"), "explanation": _("Anyone can read these on the About page.")}
-        back = reverse("admin:index")
-        context = {"title": _("Site settings"), "action": action, "form": form, "back": back}
-        return self.render(request, "action", context)
+        return self.render(request, "site_settings", {"title": self.title, "form": form})
 
 
 class ApplicantAdmin(BackofficeAdmin):
     title = _("Sign-ups")
-    section = "queues"
     empty_text = _("Nobody is waiting to join.")
     list_display = ["who", "why", time_column("created_at", _("applied"))]
     list_filter = [
@@ -328,4 +320,6 @@ class InvitationAdmin(BackofficeAdmin):
 
     @admin.display(description=_("valid"))
     def until(self, row: Invitation) -> str:
-        return _("Until %(time)s") % {"time": exact(row.expires_at)} if row.expires_at else ""
+        if row.expires_at:
+            return _("Until %(time)s") % {"time": exact(row.expires_at)}
+        return "" if row.revoked_at else str(_("Until revoked"))

@@ -48,7 +48,6 @@ TABS: Final = {
 
 class PostAdmin(BackofficeAdmin):
     kind: Kind
-    section = "content"
     search_help_text = _("Words, @author or address")
     page = "post"
     member_lookup = "author"

@@ -26,7 +26,6 @@ class RenameForm(SanctionForm):
 
 class ListAdmin(BackofficeAdmin):
     title = _("Lists")
-    section = "content"
     page = "public_list"
     member_lookup = "owner"
     empty_text = _("No public lists here.")

@@ -58,7 +58,6 @@ CASE_TITLES: Final[dict[str, StrOrPromise]] = {
 
 
 class QueueAdmin(CaseworkAdmin):
-    section = "queues"
     search_help_text = _("The member’s @username")
     # What marks a row as waiting, and the form that decides it.
     waiting: Q

@@ -33,7 +33,6 @@ def _has_more_to_lift(sanction: Sanction) -> bool:
 
 class SanctionAdmin(CaseworkAdmin):
     title = _("Sanctions")
-    section = "content"
     page = "sanction"
     member_lookup = "member"
     list_display = ["what", "against", "why", time_column("created_at", _("when"))]
@@ -93,7 +92,6 @@ class SanctionAdmin(CaseworkAdmin):
 
 class LogAdmin(BackofficeAdmin):
     title = _("Log")
-    section = "tools"
     empty_text = _("Everything that staff do here will be recorded on this page.")
     list_display = [time_column("created_at", _("when")), "by", "deed", "about", "why"]
     list_select_related = ["moderator", "member"]
@@ -123,7 +121,6 @@ class LogAdmin(BackofficeAdmin):
 class JobAdmin(BackofficeAdmin):
     title = _("Jobs")
     required_rank = Rank.ADMINISTRATOR
-    section = "tools"
     page = "job"
     empty_text = _("No job is parked.")
     list_display = [

@@ -54,7 +54,6 @@ class PolicyForm(PlainForm):
 class RetentionScreen(Screen):
     name = "retention"
     title = _("Retention")
-    section = "site"
     required_rank = Rank.ADMINISTRATOR
 
     def get(self, request: HttpRequest) -> HttpResponse:

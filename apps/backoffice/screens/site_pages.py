@@ -38,7 +38,6 @@ class PageForm(SharedEditForm):
 class SitePagesScreen(Screen):
     name = "pages"
     title = _("Pages")
-    section = "site"
     required_rank = Rank.ADMINISTRATOR
 
     def get(self, request: HttpRequest) -> HttpResponse:

@@ -67,7 +67,6 @@ CLEAN_UP: Final = AdminAction(
 
 class WaveAdmin(BackofficeAdmin):
     title = _("Spam clean-ups")
-    section = "tools"
     page = "wave"
     empty_text = _("No spam has been cleaned up. Search the tweets for it, or paste usernames.")
     list_display = ["name", "accounts", "why", "by", time_column("created_at", _("when"))]
