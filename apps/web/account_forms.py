@@ -178,7 +178,7 @@ class AdministratorForm(AccountForm):
     email = EmailField(required=False, help_text=_("Optional. It is not shown to members."))
     password1 = PasswordField(label=_("Password"), autocomplete="new-password")
 
-    name = forms.CharField(label=_("Name of the site"), initial=DEFAULT_SITE_NAME, required=False)
+    name = forms.CharField(label=_("Name of the site"), required=False)
     description = forms.CharField(
         label=_("Description (optional)"), required=False, widget=forms.Textarea({"rows": 2})
     )

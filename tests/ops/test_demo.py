@@ -9,6 +9,7 @@ from apps.accounts.models import User
 from apps.accounts.viewers import viewer_for_user
 from apps.comments.models import Comment
 from apps.core.ids import time_of
+from apps.core.site import get_site
 from apps.messaging.cards import Unread
 from apps.messaging.selectors import unread
 from apps.moderation.selectors import my_reports, work_waiting
@@ -16,6 +17,7 @@ from apps.timelines.markers import get_marker
 from apps.timelines.selectors import home_timeline
 from apps.tweets.models import Tweet
 from apps.tweets.services import post_tweet
+from tests.api.client import Api
 from tests.helpers import run_jobs, wrong_counts
 
 
@@ -43,7 +45,9 @@ def test_the_demo_is_made_once_and_gives_a_new_password_each_time(db):
     assert unread(viewer=viewer) == Unread(conversations=2, requests=1)
     reports = my_reports(viewer=viewer).results
     assert [report.outcome for report in reports] == ["open", "actioned"]
-    assert work_waiting(viewer_for_user(User.objects.get(is_staff=True).id)) == 3
+    assert work_waiting(viewer_for_user(User.objects.get(is_staff=True).id)) == 4
+    assert len(Api(viewer).get("scheduled/")["results"]) == 1
+    assert get_site().sign_ups == "open"
 
     guest, second_password = sign_in()
 

@@ -19,14 +19,12 @@ from apps.accounts.services import (
     update_profile,
 )
 from apps.accounts.viewers import Viewer, viewer_for_user
-from apps.announcements.services import publish
 from apps.comments import services as comments
 from apps.comments.answers import set_answer
+from apps.comments.continuing import NewThread, Piece
 from apps.core.errors import Conflict
 from apps.core.ids import first_id_at
 from apps.core.outgoing.urls import Url
-from apps.core.site import update_site
-from apps.directory import default_follows
 from apps.follows import services as follows
 from apps.link_cards.models import PostLink
 from apps.link_cards.previews import Preview
@@ -40,11 +38,13 @@ from apps.notifications.threads import follow_thread
 from apps.ops.demo import pictures
 from apps.ops.demo.backdating import BackdatedActions
 from apps.ops.demo.bots import add_bot
+from apps.ops.demo.membership import add_applicant, greet_newcomers
 from apps.ops.demo.messages import add_conversation
 from apps.ops.demo.moderation import add_moderation
 from apps.ops.demo.script import Card, Comment, Member, Picture, Poll, Script, Tweet, read_script
 from apps.ops.demo.video import add_video
 from apps.posts.link_cards import give_card
+from apps.scheduling.services import schedule
 from apps.search.services import refresh_trends
 from apps.timelines.followed_tags import follow_tags
 from apps.timelines.markers import AWAY_AFTER, set_marker
@@ -107,7 +107,9 @@ class _DemoBuilder:
         mute_word(actor=self.viewers[self.guest], text="commute update", action=Action.FOLD)
         add_bot(self.viewers[self.guest])
         self._keep_guest_away()
-        self._greet_newcomers()
+        self._schedule_a_tweet()
+        greet_newcomers(self.script.members[0].username)
+        add_applicant()
         for member in self.script.members:
             set_former(user_id=self.viewers[member.username].id, former=member.former)
         refresh_trends()
@@ -141,10 +143,12 @@ class _DemoBuilder:
         set_marker(actor=guest, last_read_id=first_id_at(left_at))
         Marker.objects.filter(user_id=guest.id).update(updated_at=left_at)
 
-    def _greet_newcomers(self) -> None:
-        default_follows.add(username=self.script.members[0].username)
-        update_site(about="## Who lives here\n\nInvented birds, who show what the site can do.")
-        publish(text="Nest inspections start on **Monday**. [About this site](/about)")
+    def _schedule_a_tweet(self) -> None:
+        schedule(
+            actor=self.viewers[self.guest],
+            thread=NewThread(tweet=Piece("First! #DawnChorus", {})),
+            publish_at=timezone.now() + timedelta(days=7),
+        )
 
     def _join(self, member: Member) -> None:
         user = create_account(username=member.username)

@@ -36,6 +36,7 @@ from apps.core.email_domains import domain_is_allowed
 from apps.core.errors import NotFound
 from apps.core.models import SignUps
 from apps.core.presets import EXPLANATIONS
+from apps.core.site import get_site
 from apps.web import account_forms as forms
 from apps.web.decorators import View, local_sign_in, require_safe_or_post, sign_in_page
 from apps.web.responses import InvalidFormMixin, RateLimitedFormMixin, refusals_on, render_form
@@ -207,7 +208,9 @@ def setup(request: HttpRequest, token: str) -> Any:
     """The first-run page, which makes the administrator."""
     if not setup_token_is_valid(token):
         return render(request, "account/setup_spent.html", status=HTTPStatus.NOT_FOUND)
-    form = forms.AdministratorForm(request.POST or None)
+    site = get_site()
+    stored = {"name": site.name, "description": site.description, "rules": "\n".join(site.rules)}
+    form = forms.AdministratorForm(request.POST or None, initial=stored)
     if form.is_valid():
         typed = form.cleaned_data
         with refusals_on(form):
