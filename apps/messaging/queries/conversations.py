@@ -141,7 +141,7 @@ def _others(ending: str) -> Query[OtherRecord]:
                 SELECT {MEMBER_COLUMNS}, me.conversation_id, {_IS_VISIBLE} AS is_visible,
                     block.found AND {related("block", "$viewer", "author.id")} AS is_blocked,
                     block.found AS has_block, other.state = 'accepted' AS has_accepted,
-                    other.id < me.id AND other.state = 'accepted'
+                    other.id < me.id AND other.state = 'accepted' AND author.left_at IS NULL
                         AND {in_good_standing("author")} AS is_senior
                 FROM (
                         SELECT id, member_id, state FROM messaging_participant

@@ -58,7 +58,8 @@ def _picker(
         else following(viewer=viewer, user_id=viewer.id).results
     )
     people = {each.id: each for each in (*_people(request, chosen[:MAX_GROUP_SIZE]), *found)}
-    offered = [each for id_, each in people.items() if id_ != viewer.id and id_ not in without]
+    left_out = {viewer.id, *without}
+    offered = [each for each in people.values() if each.id not in left_out and not each.former]
     context |= {"people": offered, "chosen": chosen, "query": query}
     if refusal:
         return render_refusal(request, template, refusal, **context)
