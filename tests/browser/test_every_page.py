@@ -5,20 +5,25 @@ The pages are fetched first and shown to the browser afterwards, since its event
 
 import os
 import re
-from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
 import pytest
 from django.conf import settings
+from django.contrib import admin
+from django.contrib.staticfiles import finders
 from django.template.backends.jinja2 import Template
 
 from apps.web import default_avatars
 from tests.browser.helpers import DESKTOP, PHONE, launched, new_page, overflows, violations
 from tests.browser.tour import take_the_tour
 from tests.media import empty_storage
+from tests.moderation import conftest as moderation
+from tests.moderation import test_admin
 from tests.web.conftest import browse  # noqa: F401
+
+boss, mod, busy = moderation.boss, moderation.mod, test_admin.busy
 
 TEMPLATES = settings.BASE_DIR / "templates" / "site"
 EXTENDS = re.compile(r"{% extends (.*)%}")
@@ -52,6 +57,19 @@ def stops(browse, monkeypatch, tmp_path):  # noqa: F811
     return found
 
 
+@pytest.fixture
+def admin_stops(busy, boss, browse):  # noqa: F811
+    """One page for each of the admin's templates. Its lists and actions share theirs."""
+    client, found = browse(boss), {}
+    screens = [f"/admin/{page.name}/" for page in admin.site.pages]
+    every = [*test_admin.every_page(), *screens, "/admin/accounts/invitation/mail/"]
+    for url in {re.sub(r"\d+|do/.*|\?.*", "", url): url for url in reversed(every)}.values():
+        response = client.get(url)
+        template = response.templates[0].name
+        found[template] = (url, template, response)
+    return list(found.values())
+
+
 class Files(SimpleHTTPRequestHandler):
     """What pages refer to. Unlike Playwright's routes, a server lets the browser cache it."""
 
@@ -64,6 +82,9 @@ class Files(SimpleHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(default_avatars.avatar(len(self.path)).encode())
 
+    def translate_path(self, path):
+        return finders.find(path.removeprefix(settings.STATIC_URL)) or ""
+
     def end_headers(self):
         self.send_header("Cache-Control", "max-age=3600")
         super().end_headers()
@@ -71,8 +92,7 @@ class Files(SimpleHTTPRequestHandler):
 
 @pytest.fixture
 def address():
-    handler = partial(Files, directory=settings.BASE_DIR)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), Files) as server:
         Thread(target=server.serve_forever).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
@@ -85,9 +105,7 @@ def photograph(page, name):
             page.screenshot(path=Path(folder, f"{page.viewport_size['width']}-{theme}-{name}.png"))
 
 
-@pytest.mark.slow
-def test_every_page_is_accessible_and_fits_a_phone(stops, address):
-    assert {template for _, template, _ in stops} == page_templates()
+def problems_of(stops, address):
     found = []
     with launched() as chromium:
         page = new_page(chromium, address)
@@ -104,4 +122,16 @@ def test_every_page_is_accessible_and_fits_a_phone(stops, address):
                     problems += violations(page)
                 photograph(page, f"{number:02}-{Path(template).stem}")
             found += [f"{name} ({template}): {problem}" for problem in problems]
-    assert found == []
+    return found
+
+
+@pytest.mark.slow
+def test_every_page_is_accessible_and_fits_a_phone(stops, address):
+    assert {template for _, template, _ in stops} == page_templates()
+    assert problems_of(stops, address) == []
+
+
+@pytest.mark.slow
+def test_the_admin_is_accessible_and_fits_a_phone(admin_stops, address):
+    assert len(admin_stops) > 10
+    assert problems_of(admin_stops, address) == []
