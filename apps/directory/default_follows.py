@@ -22,7 +22,7 @@ def add(*, username: str) -> int:
     name = username.strip().removeprefix("@")
     member = User.objects.filter(username__iexact=name, erased_at=None).first()
     if member is None:
-        raise Invalid("account", _("No member has that name."))
+        raise Invalid("account", _("Nobody has that username."))
     if member.protected:
         message = _("This account is protected, so only its owner decides who follows it.")
         raise Invalid("account", message)

@@ -23,7 +23,7 @@ PROFILE_FIELDS: Final = {
     "bio": gettext_lazy("bio"),
     "link": gettext_lazy("link"),
     "profile_fields": gettext_lazy("fields"),
-    "avatar": gettext_lazy("avatar"),
+    "avatar": gettext_lazy("picture"),
     "banner": gettext_lazy("banner"),
 }
 _APPEARANCE: Final = {

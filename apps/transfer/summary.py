@@ -12,7 +12,7 @@ from apps.transfer.cards import Tally
 _BROUGHT: Final = {
     "tweets": ngettext_lazy("%(n)s tweet", "%(n)s tweets", "count"),
     "comments": ngettext_lazy("%(n)s comment", "%(n)s comments", "count"),
-    "photos": ngettext_lazy("%(n)s photo", "%(n)s photos", "count"),
+    "photos": ngettext_lazy("%(n)s image", "%(n)s images", "count"),
 }
 _BROUGHT_AT_TIMES: Final = {
     "videos_imported": ngettext_lazy("%(n)s video", "%(n)s videos", "count"),
@@ -67,8 +67,8 @@ _LEFT_OUT: Final = {
     ),
     "videos": ngettext_lazy("%(n)s video or GIF", "%(n)s videos and GIFs", "count"),
     "photos_in_replies": ngettext_lazy(
-        "%(n)s photo in a reply",
-        "%(n)s photos in replies",
+        "%(n)s image in a reply",
+        "%(n)s images in replies",
         "count",
     ),
     "old_versions": ngettext_lazy(
@@ -107,13 +107,13 @@ _LEFT_OUT: Final = {
         "count",
     ),
     "photos_unreadable": ngettext_lazy(
-        "%(n)s photo that is missing or damaged",
-        "%(n)s photos that are missing or damaged",
+        "%(n)s image that is missing or damaged",
+        "%(n)s images that are missing or damaged",
         "count",
     ),
     "photos_over_quota": ngettext_lazy(
-        "%(n)s photo that your storage quota has no room for",
-        "%(n)s photos that your storage quota has no room for",
+        "%(n)s image that your storage quota has no room for",
+        "%(n)s images that your storage quota has no room for",
         "count",
     ),
     "videos_unreadable": ngettext_lazy(
@@ -132,8 +132,8 @@ _CAUTIONS: Final = {
         "This adds %(n)s field to your profile.", "This adds %(n)s fields to your profile.", "count"
     ),
     "completed": ngettext_lazy(
-        "This adds missing photos or videos to %(n)s post that you imported before.",
-        "This adds missing photos or videos to %(n)s posts that you imported before.",
+        "This adds missing images or videos to %(n)s post that you imported before.",
+        "This adds missing images or videos to %(n)s posts that you imported before.",
         "count",
     ),
     "threaded": ngettext_lazy(

@@ -43,7 +43,7 @@ def test_an_archive_is_previewed_imported_and_undone(live_site, visit):
         expect(page.get_by_text(words, exact=True)).to_be_visible()
     assert (violations(page), overflows(page)) == ([], False)
     press(page, "Preview with protected posts")
-    for words in ("1 tweet", "1 comment", "1 photo", "1 retweet", "Everyone, signed in or not."):
+    for words in ("1 tweet", "1 comment", "1 image", "1 retweet", "Everyone, signed in or not."):
         expect(page.get_by_text(words, exact=True)).to_be_visible()
     press(page, "Import")
     expect(page.get_by_text("The import is done.")).to_be_visible()

@@ -67,7 +67,7 @@ def test_a_report_is_decided_appealed_and_reversed(live_site, visit):
     expect(reporter.get_by_text("Thank you.")).to_be_visible()
 
     sign_in(page, "mina", "/menu")
-    page.get_by_role("link", name="Moderation 1").click()
+    page.get_by_role("link", name="Admin 1").click()
     page.get_by_role("link", name="Open reports").click()
     check()
     page.get_by_role("link", name="Edgy joke").click()

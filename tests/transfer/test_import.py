@@ -290,7 +290,7 @@ def test_the_command_needs_no_worker_and_clears_a_waiting_preview(ana, tmp_path,
     path.write_bytes(archive([tweet(1), tweet(2, "RT @a: b")]).read())
     call_command("import_archive", "ANA", str(path))
     assert (
-        capsys.readouterr().out == "Imported 1 tweet, 0 comments, 0 photos.\nLeft out: 1 retweet\n"
+        capsys.readouterr().out == "Imported 1 tweet, 0 comments, 0 images.\nLeft out: 1 retweet\n"
     )
     assert texts(ana) == ["Hello"]
     assert path.exists()

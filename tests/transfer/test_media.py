@@ -138,7 +138,7 @@ def test_the_report_follows_the_conversions_and_a_failed_one_is_tried_again(ana,
     path.write_bytes(archive(items, photos={"1-v.mp4": clip()[:60], "2-v.mp4": b"text"}).read())
     call_command("import_archive", "ana", str(path))
     assert capsys.readouterr().out.splitlines() == [
-        "Imported 2 tweets, 0 comments, 0 photos, 1 video.",
+        "Imported 2 tweets, 0 comments, 0 images, 1 video.",
         "Left out: 1 video that is missing, damaged or over this site’s limits",
         "1 video has yet to be converted, and will then show in its post.",
     ]

@@ -12,7 +12,7 @@ HUGE = "9" * 30
 def test_what_cannot_exist_is_not_found(client, path):
     response = client.get(path)
     assert response.status_code == 404
-    assert "Go home" in response.text
+    assert "Go to Home" in response.text
 
 
 @pytest.mark.parametrize("value", [HUGE, "-1", "%00", "x"])

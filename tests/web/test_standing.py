@@ -117,11 +117,11 @@ def test_a_suspended_member_can_only_read_why_appeal_export_or_leave(
 
 
 def test_only_a_moderator_sees_that_work_waits(browse, mod, ana, ben):
-    badge = '<span>Moderation</span><b class="badge">1</b>'
+    badge = '<span>Admin</span><b class="badge">1</b>'
     assert badge not in browse(mod).get("/").text
     reported(ana, user_id=ben.id)
     assert badge in browse(mod).get("/").text
-    assert "Moderation" not in browse(ana).get("/").text
+    assert "/admin/" not in browse(ana).get("/").text
 
 
 def test_a_drawn_avatar_does_not_ask_who_is_signed_in(browse, ana, django_assert_num_queries):

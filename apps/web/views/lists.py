@@ -96,7 +96,7 @@ def add_member(request: HttpRequest, list_id: int) -> HttpResponse:
             try:
                 services.add_members(actor=viewer, list_id=list_id, user_ids=[member_id(name)])
             except NotFound:
-                raise Invalid("username", _("Nobody here has that username.")) from None
+                raise Invalid("username", _("Nobody has that username.")) from None
             message = _("@%(name)s is on the list.") % {"name": name}
             return redirect_with_message(request, message, reverse("list_members", args=[list_id]))
     return _members_page(request, list_id, form)

@@ -161,7 +161,7 @@ def _clean_url(raw: str) -> str:
     except Refused as error:
         raise Invalid("url", str(error)) from None
     if not may_try(url.host):
-        message = _("This site may not send to %(host)s. Its operator can allow that address.")
+        message = _("This site may not send to %(host)s. The person who runs it can allow that.")
         raise Invalid("url", message % {"host": url.host})
     return str(url)
 

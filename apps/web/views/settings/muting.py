@@ -25,7 +25,7 @@ from apps.web.views.relationships import MUTE_TERMS
 class WordForm(forms.Form):
     text = forms.CharField(
         label=_("Word or phrase"),
-        help_text=_("A #tag or a @handle works too. Case and accents do not matter."),
+        help_text=_("A #tag or an @username works too. Case and accents do not matter."),
         widget=forms.TextInput({"dir": "auto", "autocapitalize": "none", "autocomplete": "off"}),
     )
     action = forms.ChoiceField(label=_("Posts that have it"), choices=Action.choices)

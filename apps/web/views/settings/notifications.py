@@ -38,7 +38,7 @@ KIND_LABELS: Final = {
     Kind.LIKE: _("Likes"),
     Kind.RETWEET: _("Retweets"),
     Kind.FOLLOW: _("New followers"),
-    Kind.FOLLOW_REQUEST: _("Requests to follow you"),
+    Kind.FOLLOW_REQUEST: _("Follow requests"),
     Kind.FOLLOW_APPROVED: _("Approvals of your requests"),
     Kind.THREAD: _("Comments in threads that you follow"),
     Kind.TWEET: _("Tweets by members whose bell you turned on"),

@@ -23,7 +23,7 @@ class ListForm(forms.Form):
     kind = forms.ChoiceField(label=_("The list holds"), choices=ListKind.choices)
     file = forms.FileField(
         label=_("CSV file"),
-        help_text=_("As Mastodon or Roost exports it, or one handle on each line."),
+        help_text=_("As Mastodon or Roost exports it, or one username on each line."),
     )
 
 
