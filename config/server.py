@@ -17,6 +17,7 @@ import uvicorn
 from gunicorn.app.base import BaseApplication
 from uvicorn_worker import UvicornWorker
 
+from apps.ops.host import loading
 from config.hosts import try_port, url_host
 from config.options import read_options
 
@@ -97,6 +98,8 @@ def main() -> None:
         return
     # Before the fork, so that the workers share its memory and a new one is ready at once.
     import_module("config.wsgi")
+    with loading.for_good():
+        import_module("apps.web.preloading").preload()
     Server(f"{url_host(host)}:{port}", workers=options.web_workers).run()
 
 
