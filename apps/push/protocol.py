@@ -6,9 +6,7 @@ Nothing here touches the database, so it can run on any thread.
 import os
 import re
 import time
-from contextlib import suppress
 from datetime import timedelta
-from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Final, NamedTuple
 
@@ -67,7 +65,7 @@ def send(subscription: Subscription, payload: bytes, key: ServerKey) -> Answer:
     if response.status in (404, 410):
         return Answer(Outcome.GONE, reason)
     if response.status in (408, 429) or response.status >= 500:
-        return Answer(Outcome.TRY_LATER, reason, _seconds(response.headers.get("retry-after", "")))
+        return Answer(Outcome.TRY_LATER, reason, response.retry_after)
     return Answer(Outcome.REJECTED, reason)
 
 
@@ -110,12 +108,3 @@ def _encode(
             "Crypto-Key": f"dh={public_point(one_time_key)};p256ecdsa={key.public}",
         }
     return headers | {"Content-Encoding": encoding}, body
-
-
-def _seconds(retry_after: str) -> float:
-    """The header holds a number of seconds, or a date."""
-    if retry_after.isascii() and retry_after.isdigit():
-        return float(retry_after)
-    with suppress(ValueError, OverflowError):
-        return parsedate_to_datetime(retry_after).timestamp() - time.time()
-    return 0

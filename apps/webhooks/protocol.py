@@ -26,7 +26,7 @@ MAX_ERROR_LENGTH: Final = 200
 class Answer(NamedTuple):
     status: int | None
     error: str = ""
-    retry_after: int = 0
+    retry_after: float = 0  # In seconds.
 
     @property
     def is_success(self) -> bool:
@@ -61,8 +61,7 @@ def send(webhook: Webhook, delivery: Delivery, body: bytes) -> Answer:
     except RequestFailed as error:
         # A protocol error quotes the bytes that it could not read.
         return Answer(None, str(error).partition("b'")[0][:MAX_ERROR_LENGTH])
-    wait = response.headers.get("retry-after", "")
-    return Answer(response.status, retry_after=int(wait[:9]) if wait.isdecimal() else 0)
+    return Answer(response.status, retry_after=response.retry_after)
 
 
 def _secrets(webhook: Webhook) -> list[str]:

@@ -164,6 +164,20 @@ def test_a_failure_is_tried_again_under_its_id_and_then_given_up(web, ana):
     assert selectors.get_webhook(viewer=ana, webhook_id=receiver.id).failing_since is None
 
 
+@pytest.mark.parametrize(
+    ("asked", "minutes"),
+    [("Fri, 01 Jan 2100 00:00:00 GMT", 60), ("9" * 5000, 60), ("1200", 20), ("soon", 0)],
+    ids=["a date", "too long", "seconds", "neither"],
+)
+def test_a_receiver_gets_the_pause_that_it_asks_for_up_to_an_hour(web, ana, asked, minutes):
+    receiver, before = Receiver(web, ana), timezone.now()
+    receiver.answer(429, Retry_After=asked)
+    TweetFactory(actor=ana)
+    receiver.take()
+    pause = timedelta(minutes=minutes) or timedelta(seconds=1)
+    assert before <= Webhook.objects.get().paused_until - pause <= timezone.now()
+
+
 def test_a_receiver_that_is_gone_or_fails_for_days_is_turned_off(web, ana):
     gone, failing = Receiver(web, ana), Receiver(web, ana)
     gone.answer(410), failing.answer(500)

@@ -5,9 +5,12 @@ httpcore is imported on first use, since most processes never make a request.
 """
 
 import ssl
+import time
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from email.message import Message
+from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Final
 
@@ -24,6 +27,8 @@ __all__ = ["Deadline", "Response", "get", "post", "send"]
 MAX_REDIRECTS: Final = 5
 # Enough of the answer to a POST to say why it was refused.
 POST_ANSWER_BYTES: Final = 64_000
+# Another server may ask for any wait, and gets this much at most.
+LONGEST_RETRY_AFTER_SECONDS: Final = 3600
 
 _REDIRECTS: Final = (301, 302, 303, 307, 308)
 _INFLATED_AT_ONCE: Final = 65_536
@@ -53,6 +58,17 @@ class Response(Struct):
         message = Message()
         message["Content-Type"] = self.headers.get("content-type", "")
         return message.get_content_charset()
+
+    @property
+    def retry_after(self) -> float:
+        """The seconds to wait, or 0. The header holds a number of seconds, or a date."""
+        asked, seconds = self.headers.get("retry-after", ""), 0.0
+        if asked.isascii() and asked.isdigit():
+            seconds = float(asked)
+        else:
+            with suppress(ValueError, OverflowError):
+                seconds = parsedate_to_datetime(asked).timestamp() - time.time()
+        return max(0, min(seconds, LONGEST_RETRY_AFTER_SECONDS))
 
 
 def get(

@@ -40,7 +40,6 @@ LEASE: Final = timedelta(seconds=30)
 # The wait after a failure is as long as the failures have lasted, so it doubles, within these.
 SHORTEST_WAIT: Final = timedelta(seconds=10)
 LONGEST_WAIT: Final = timedelta(minutes=15)
-LONGEST_RETRY_AFTER_SECONDS: Final = 3600
 # Of each kind. More than are sent, since some may turn out to be hidden.
 MAX_EXAMINED: Final = 3 * throttle.MAX_BACKLOG
 
@@ -76,7 +75,7 @@ def record(push: Push, answer: Answer) -> None:
     if failing_since and not row.failing_since:
         logger.warning("%s did not take a push. %s", row.service, answer.reason)
     if failing_since and answer.outcome == Outcome.TRY_LATER:
-        asked = timedelta(seconds=max(0, min(answer.retry_after, LONGEST_RETRY_AFTER_SECONDS)))
+        asked = timedelta(seconds=answer.retry_after)
         wait = max(min(now - failing_since, LONGEST_WAIT), SHORTEST_WAIT, asked)
         stored.update(not_before=Now() + wait, failing_since=failing_since)
         return

@@ -28,7 +28,6 @@ LEASE: Final = timedelta(seconds=2 * TIMEOUT_SECONDS)
 RETRY_SECONDS: Final = (5, 300, 1800, *(3600 * hours for hours in (2, 5, 10, 14, 20, 24)))
 # Each failure in a row doubles the pause before the webhook's next request, up to this.
 LONGEST_PAUSE_SECONDS: Final = 300
-LONGEST_RETRY_AFTER_SECONDS: Final = 3600
 # A webhook is turned off when it has failed both for so long and so often.
 GIVE_UP_AFTER: Final = timedelta(days=5)
 GIVE_UP_FAILURES: Final = 20
@@ -84,10 +83,7 @@ def record(attempt: Attempt, answer: Answer) -> None:
     if answer.is_success or webhook.url != attempt.webhook.url:
         stored.update(leased_until=Now(), paused_until=Now(), failures=0, failing_since=None)
         return
-    pause = max(
-        min(2**webhook.failures, LONGEST_PAUSE_SECONDS),
-        min(answer.retry_after, LONGEST_RETRY_AFTER_SECONDS),
-    )
+    pause = max(min(2**webhook.failures, LONGEST_PAUSE_SECONDS), answer.retry_after)
     since = webhook.failing_since or now
     stored.update(
         leased_until=Now(),
