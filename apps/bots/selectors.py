@@ -1,24 +1,14 @@
-from django.db.models import Q, QuerySet
-from django.utils.translation import gettext as _
+from django.db.models import QuerySet
 
 from apps.accounts.models import User
 from apps.accounts.selectors import personal_tokens
 from apps.accounts.viewers import Viewer, viewer_for_user
 from apps.bots.cards import BotCard, BotToken
 from apps.bots.models import Bot
-from apps.core.errors import Forbidden, NotFound
+from apps.core.errors import NotFound
 from apps.core.models import BotMakers, SignUps, Site
 from apps.follows.queries.visibility import profile_visible_to
-from apps.moderation.permissions import Rank, rank_of
-
-
-def is_administrator(viewer: Viewer) -> bool:
-    return viewer.is_staff and rank_of(viewer.id) == Rank.ADMINISTRATOR
-
-
-def require_administrator(viewer: Viewer) -> None:
-    if not is_administrator(viewer):
-        raise Forbidden(_("Only an administrator can do this for the site."))
+from apps.moderation.permissions import is_administrator, manageable_by
 
 
 def may_make_bots(viewer: Viewer) -> bool:
@@ -30,9 +20,7 @@ def may_make_bots(viewer: Viewer) -> bool:
 
 
 def managed_by(viewer: Viewer) -> QuerySet[Bot]:
-    """The viewer's own, and for an administrator also the site's."""
-    own = Q(owner_id=viewer.id)
-    return Bot.objects.filter(own | Q(owner=None) if is_administrator(viewer) else own)
+    return Bot.objects.filter(manageable_by(viewer))
 
 
 def bots(*, viewer: Viewer) -> list[BotCard]:

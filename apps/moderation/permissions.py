@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
+from apps.accounts.viewers import Viewer
 from apps.core.errors import Forbidden, NotFound
 from apps.moderation.queries import STAFF
 
@@ -50,6 +51,22 @@ def require(actor_id: int, least: Rank = Rank.MODERATOR, *, over: int | None = N
             raise NotFound
         raise Forbidden(_("Only an administrator can act on staff or on what they wrote."))
     return rank
+
+
+def is_administrator(viewer: Viewer) -> bool:
+    return viewer.is_staff and rank_of(viewer.id) == Rank.ADMINISTRATOR
+
+
+def require_administrator(viewer: Viewer) -> None:
+    """For making a bot or a webhook that the site owns."""
+    if not is_administrator(viewer):
+        raise Forbidden(_("Only an administrator can do this for the site."))
+
+
+def manageable_by(viewer: Viewer) -> Q:
+    """Rows that the viewer owns, and for an administrator also the site's, which have no owner."""
+    own = Q(owner_id=viewer.id)
+    return own | Q(owner=None) if is_administrator(viewer) else own
 
 
 def refuse_lockout(actor_id: int, member_id: int) -> None:

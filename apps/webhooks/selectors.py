@@ -5,9 +5,9 @@ from django.db.models.functions import Now
 from msgspec.structs import asdict
 
 from apps.accounts.viewers import Viewer
-from apps.bots.selectors import is_administrator
 from apps.core.errors import NotFound
 from apps.core.models import Site
+from apps.moderation.permissions import is_administrator, manageable_by
 from apps.webhooks.cards import DeliveryCard, WebhookCard, WebhookWithSecret
 from apps.webhooks.models import TEST, Delivery, Webhook
 from apps.webhooks.protocol import message_id
@@ -21,9 +21,7 @@ def may_have_webhooks(viewer: Viewer) -> bool:
 
 
 def managed_by(viewer: Viewer) -> QuerySet[Webhook]:
-    """The viewer's own, and for an administrator also the site's."""
-    own = Q(owner_id=viewer.id)
-    return Webhook.objects.filter(own | Q(owner=None) if is_administrator(viewer) else own)
+    return Webhook.objects.filter(manageable_by(viewer))
 
 
 def webhooks(*, viewer: Viewer) -> list[WebhookCard]:

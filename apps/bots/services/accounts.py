@@ -45,7 +45,7 @@ def create_bot(
     allow_write(actor, BOT_CHANGES)
     accounts.lock_members(actor.id)  # For the count, and so that no block is missed.
     if for_site:
-        selectors.require_administrator(actor)
+        permissions.require_administrator(actor)
     elif not selectors.may_make_bots(actor):
         raise Forbidden(_("On this site, only an administrator can make a bot."))
     elif Bot.objects.filter(_SANCTIONED, owner_id=actor.id).exists():

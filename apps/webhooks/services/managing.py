@@ -12,7 +12,6 @@ from django.utils.translation import ngettext
 
 from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer, allow_write
-from apps.bots.selectors import require_administrator
 from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.core.inputs import one_of
 from apps.core.limits import Limit
@@ -48,7 +47,7 @@ def create_webhook(
     allow_write(actor, WEBHOOK_CHANGES, reaches_others=False)
     lock_members(actor.id)
     if for_site:
-        require_administrator(actor)
+        permissions.require_administrator(actor)
     _require_allowed(actor)
     row = Webhook(owner_id=None if for_site else actor.id, origin=origin, secret=new_secret())
     most = MAX_SITE_WEBHOOKS if for_site else MAX_WEBHOOKS

@@ -17,6 +17,7 @@ from apps.core.forms import NONCE, submit_once
 from apps.core.origins import origin_of
 from apps.core.view_policy import view_policy
 from apps.media.images import MAX_IMAGE_BYTES
+from apps.moderation.permissions import is_administrator
 from apps.transfer.erasure.bots import delete_bot
 from apps.web.account_forms import VERBATIM
 from apps.web.context import viewer_of
@@ -58,7 +59,7 @@ class BotTokenForm(forms.Form):
 def bots(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     form = NewBotForm(request.POST or None)
-    if not selectors.is_administrator(viewer):
+    if not is_administrator(viewer):
         del form.fields["for_site"]
     if form.is_valid():
         made: list[int] = []

@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from apps.bots.selectors import is_administrator, require_administrator
 from apps.core.forms import submit_once
 from apps.core.origins import origin_of
+from apps.moderation.permissions import is_administrator, require_administrator
 from apps.web.account_forms import VERBATIM
 from apps.web.context import viewer_of
 from apps.web.decorators import require_safe_or_post, sign_in_required
