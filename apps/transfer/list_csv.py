@@ -3,7 +3,7 @@
 import codecs
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from io import StringIO
 from typing import IO, Final, NamedTuple
 from urllib.parse import urlsplit
@@ -56,14 +56,18 @@ def entries_in(file: IO[bytes]) -> list[Listed]:
     """Each distinct entry, in the file's order."""
     cells = _address_cells(text_of(file))
     entries = {(e.name.lower() or e.shown, e.host): e for e in map(entry_of, filter(None, cells))}
-    if len(entries) > MAX_LIST_ENTRIES:
+    check_people_count(len(entries))
+    return list(entries.values())
+
+
+def check_people_count(count: int) -> None:
+    if count > MAX_LIST_ENTRIES:
         message = ngettext(
             "This file lists more than %(count)d person, which is the limit.",
             "This file lists more than %(count)d people, which is the limit.",
             MAX_LIST_ENTRIES,
         )
         raise Invalid("file", message % {"count": MAX_LIST_ENTRIES})
-    return list(entries.values())
 
 
 def write_list(
@@ -74,11 +78,16 @@ def write_list(
     A cell starts with a username, so never with a sign that a spreadsheet would run, and its
     host keeps a name such as 1e5 from being read as a number.
     """
-    output, host = StringIO(), own_host()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow([ADDRESS_COLUMN, *columns])
-    for name in usernames:
-        writer.writerow([f"{name}@{host}", *(columns | exceptions.get(name, {})).values()])
+    host = own_host()
+    rows = (
+        [f"{name}@{host}", *(columns | exceptions.get(name, {})).values()] for name in usernames
+    )
+    return write_rows([[ADDRESS_COLUMN, *columns], *rows])
+
+
+def write_rows(rows: Iterable[Sequence[str]]) -> bytes:
+    output = StringIO()
+    csv.writer(output, lineterminator="\n").writerows(rows)
     return output.getvalue().encode()
 
 

@@ -1,10 +1,7 @@
 """Lists and followed tags as files: Mastodon's lists.csv, a column of tags, and Roost's JSON."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from io import StringIO
 from typing import IO, Final
 
 import msgspec
@@ -55,10 +52,10 @@ def exported_files(member_id: int) -> dict[str, bytes]:
         READING_JSON: msgspec.json.format(
             msgspec.json.encode({"lists": list(lists.values()), "tags": tags})
         ),
-        "lists.csv": _csv(
+        "lists.csv": list_csv.write_rows(
             (_as_text(each.name), address) for each in lists.values() for address in each.members
         ),
-        "followed_tags.csv": _csv([f"#{tag}"] for tag in tags),
+        "followed_tags.csv": list_csv.write_rows([f"#{tag}"] for tag in tags),
     }
 
 
@@ -160,9 +157,3 @@ def _shown(row: list[str]) -> str:
 
 def _as_text(name: str) -> str:
     return f"'{name}" if _NEEDS_APOSTROPHE.match(name) else name
-
-
-def _csv(rows: Iterable[Sequence[str]]) -> bytes:
-    output = StringIO()
-    csv.writer(output, lineterminator="\n").writerows(rows)
-    return output.getvalue().encode()

@@ -55,13 +55,7 @@ def import_reading(*, actor: Viewer, reading: Reading) -> None:
 
 
 def _within_limits(reading: Reading) -> Reading:
-    if sum(len(each.members) for each in reading.lists) > list_csv.MAX_LIST_ENTRIES:
-        message = ngettext(
-            "This file lists more than %(count)d person, which is the limit.",
-            "This file lists more than %(count)d people, which is the limit.",
-            list_csv.MAX_LIST_ENTRIES,
-        )
-        raise Invalid("file", message % {"count": list_csv.MAX_LIST_ENTRIES})
+    list_csv.check_people_count(sum(len(each.members) for each in reading.lists))
     return reading
 
 
