@@ -7,7 +7,7 @@ import pytest
 from lxml import html
 
 from apps.accounts.time_zones import remember_time_zone, time_zone_of
-from apps.notifications.models import SWITCHES, Channel, Kind, Notification
+from apps.notifications.models import SWITCHES, Kind, Notification
 from apps.notifications.preferences.cards import PreferencesCard, QuietHours
 from apps.notifications.preferences.selectors import preferences_of
 from apps.notifications.preferences.services import set_has_devices, update_preferences
@@ -80,15 +80,14 @@ def quiet(start, end, zone="Europe/Berlin"):
 )
 def test_push_waits_for_the_end_of_quiet_hours(start, end, now, until):
     now, until = (each and datetime.fromisoformat(f"2027-{each}Z") for each in (now, until))
-    card = quiet(start, end)
-    assert [card.send_at("like", channel, now) for channel in Channel] == [now, until or now, None]
+    assert quiet(start, end).quiet_until(now) == until
 
 
 @pytest.mark.parametrize("zone", ["America/Santiago", "Australia/Lord_Howe", "Pacific/Kiritimati"])
 def test_nothing_is_sent_while_the_members_clock_shows_quiet_hours(zone):
     card, start = quiet("23:30", "02:15", zone), datetime(2027, 1, 1, tzinfo=UTC)
     for now in (start + timedelta(minutes=97 * step) for step in range(5500)):
-        sent = card.send_at("like", Channel.PUSH, now)
+        sent = card.quiet_until(now) or now
         assert timedelta(0) <= sent - now < timedelta(hours=4)
         assert time(2, 15) <= sent.astimezone(ZoneInfo(zone)).time() < time(23, 30)
 

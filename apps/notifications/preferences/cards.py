@@ -26,12 +26,6 @@ class PreferencesCard(Struct):
     def wants(self, kind: str, channel: Channel) -> bool:
         return kind in getattr(self, channel)
 
-    def send_at(self, kind: str, channel: Channel, now: datetime) -> datetime | None:
-        """`now`, or the end of the quiet hours, or None if the member does not want it."""
-        if not self.wants(kind, channel):
-            return None
-        return now if channel == Channel.SITE else self.quiet_until(now) or now
-
     def quiet_until(self, now: datetime) -> datetime | None:
         """When the quiet hours end, or None outside them.
 
