@@ -9,7 +9,7 @@ from django.utils.html import escape
 
 from apps.accounts.models import Invitation, User
 from apps.accounts.services import edit_profile, rename
-from apps.backoffice.screens.membership import SiteForm
+from apps.backoffice.screens.site_settings import SiteForm
 from apps.core.models import Site
 from apps.moderation import services
 from apps.moderation.models import Appeal, Case, FilterRule, LogEntry, Note, Sanction

@@ -14,13 +14,14 @@ from apps.backoffice.screens.default_follows import DefaultFollowAdmin
 from apps.backoffice.screens.filter import FilterRuleAdmin
 from apps.backoffice.screens.integrations import BotAdmin, WebhookAdmin
 from apps.backoffice.screens.members import MemberAdmin
-from apps.backoffice.screens.membership import ApplicantAdmin, InvitationAdmin, SiteAdmin
+from apps.backoffice.screens.membership import ApplicantAdmin, InvitationAdmin
 from apps.backoffice.screens.posts import CommentAdmin, TweetAdmin
 from apps.backoffice.screens.public_lists import ListAdmin
 from apps.backoffice.screens.queues import AppealAdmin, CaseAdmin
 from apps.backoffice.screens.records import JobAdmin, LogAdmin, SanctionAdmin
 from apps.backoffice.screens.retention import RetentionScreen
 from apps.backoffice.screens.site_pages import SitePagesScreen
+from apps.backoffice.screens.site_settings import SiteAdmin
 from apps.backoffice.screens.tools import WaveAdmin
 from apps.backoffice.site import BackofficeSite
 from apps.bots.models import Bot
