@@ -15,7 +15,7 @@ from tests.membership.helpers import sign_in
 from tests.moderation.helpers import reported, sanctioned
 from tests.web.test_composing import photo
 
-# Every page reads the viewer and the unread count. The comments name the rest.
+# Every page reads the viewer, and the unread count if there is news. The comments name the rest.
 BUDGETS = {
     "/": 3,  # cards
     "/public": 3,

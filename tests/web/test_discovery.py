@@ -79,10 +79,10 @@ def test_budgets(browse, ana, count, django_assert_num_queries):
     refresh_trends()
     client = browse(ana)
     budgets = {
-        "/search?q=heron": 5,
-        "/search?q=heron&type=users": 3,
-        "/tags/birds": 3,
-        "/explore": 4,
+        "/search?q=heron": 4,
+        "/search?q=heron&type=users": 2,
+        "/tags/birds": 2,
+        "/explore": 3,
         "/explore/column": 3,
     }
     for path, budget in budgets.items():

@@ -111,5 +111,5 @@ def test_the_budget_of_the_token_list(browse, ana, count, django_assert_num_quer
     for number in range(count):
         create_token(actor=ana, name=f"Bot {number}", can_write=False)
     client = browse(ana)
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(2):
         assert client.get("/settings/tokens/").text.count("/revoke/") == count
