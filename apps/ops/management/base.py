@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from apps.accounts.models import User
 from apps.accounts.selectors import member_ids
 from apps.accounts.viewers import Viewer, viewer_for_user
 from apps.core.errors import DomainError
@@ -33,3 +34,11 @@ def member_named(name: str) -> Viewer:
     if (user_id := member_ids([name]).get(name.lower())) is None:
         raise CommandError(f"No account is named {name!r}.")
     return viewer_for_user(user_id)
+
+
+def user_named(name: str) -> User:
+    """Any account, an applicant's too."""
+    try:
+        return User.objects.get_by_natural_key(name)
+    except User.DoesNotExist:
+        raise CommandError(f"No account is named {name!r}.") from None

@@ -3,8 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
-from apps.accounts.models import User
-from apps.ops.management.base import OperatorCommand
+from apps.ops.management.base import OperatorCommand, user_named
 from apps.sign_on.rescue import rescuable, rescue_path
 
 
@@ -15,10 +14,7 @@ class Command(OperatorCommand):
         parser.add_argument("name", metavar="NAME", help="a username")
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
-        try:
-            user = User.objects.get_by_natural_key(name)
-        except User.DoesNotExist:
-            raise CommandError(f"No account is named {name!r}.") from None
+        user = user_named(name)
         if not rescuable().contains(user):
             raise CommandError(f"@{user.username} is inactive, a former member or a bot.")
         self.stdout.write(f"{settings.ROOST_LINK_URL}{rescue_path(user)}")

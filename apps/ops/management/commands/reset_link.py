@@ -4,9 +4,8 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from apps.accounts.links import password_reset_path
-from apps.accounts.models import User
 from apps.accounts.services import clear_two_factor
-from apps.ops.management.base import OperatorCommand
+from apps.ops.management.base import OperatorCommand, user_named
 
 
 class Command(OperatorCommand):
@@ -21,10 +20,7 @@ class Command(OperatorCommand):
     def handle(self, *args: Any, name: str, clear_2fa: bool, **options: Any) -> None:
         if settings.ROOST_OIDC_ONLY:
             raise CommandError("This site takes no passwords. Use `roost rescue NAME`.")
-        try:
-            user = User.objects.get_by_natural_key(name)
-        except User.DoesNotExist:
-            raise CommandError(f"No account is named {name!r}.") from None
+        user = user_named(name)
         if user.is_bot:
             raise CommandError(f"@{user.username} is a bot, and nobody signs in to one.")
         if clear_2fa and clear_two_factor(user_id=user.id):
