@@ -15,10 +15,14 @@ class AuthorRecord(Record):
     author_former: bool
 
 
-# For a row of `accounts_user` named `author`.
-AUTHOR_COLUMNS: Final = """
-    author.id AS author_id, author.username AS author_username,
-    author.display_name AS author_display_name, author.avatar AS author_avatar,
-    author.protected AS author_protected, author.is_bot AS author_bot,
-    author.left_at IS NOT NULL AS author_former
-"""
+def author_columns(avatar: str = "author.avatar") -> str:
+    """For a row of `accounts_user` named `author`."""
+    return f"""
+        author.id AS author_id, author.username AS author_username,
+        author.display_name AS author_display_name, {avatar} AS author_avatar,
+        author.protected AS author_protected, author.is_bot AS author_bot,
+        author.left_at IS NOT NULL AS author_former
+    """
+
+
+AUTHOR_COLUMNS: Final = author_columns()

@@ -5,6 +5,7 @@ from typing import Final
 from apps.core.db.sql import FENCE, exists
 from apps.follows.queries import visibility
 from apps.follows.queries.people import People
+from apps.follows.queries.relationships import newest_follows
 from apps.tweets.queries.feed import newest
 
 # Suggestions read the newest follows of the viewer's newest follows: this many of each.
@@ -23,23 +24,16 @@ _MAY_BE_OFFERED: Final = f"""(
 )"""
 
 
-def _newest_follows(member_id: str) -> str:
-    return f"""
-        SELECT target_id AS id FROM follows_follow WHERE source_id = {member_id}
-        ORDER BY follows_follow.id DESC LIMIT {FOLLOWS_SAMPLED}
-    """
-
-
 # Those whom most of the viewer's newest follows have followed lately, and then the most followed.
 # `roost_fame` and its index are in search's migration `0002_names`.
 SUGGESTIONS: Final = People(f"""
     WITH shared AS (
         SELECT theirs.id, count(*) AS votes
-        FROM ({_newest_follows("$viewer")}) mine, LATERAL (
+        FROM ({newest_follows("$viewer", FOLLOWS_SAMPLED)}) mine, LATERAL (
             SELECT FROM accounts_user member WHERE member.id = mine.id
                 AND {visibility.can_see_tweets("member")} AND NOT {visibility.mutes("member.id")}
             {FENCE}
-        ) visible, LATERAL ({_newest_follows("mine.id")}) theirs
+        ) visible, LATERAL ({newest_follows("mine.id", FOLLOWS_SAMPLED)}) theirs
         GROUP BY theirs.id HAVING NOT {visibility.follows("theirs.id")}
         ORDER BY votes DESC, theirs.id LIMIT {MOST_SHARED_FOLLOWS}
     ), popular AS (

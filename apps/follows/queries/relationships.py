@@ -71,3 +71,11 @@ RELATIONSHIPS: Final = Query(
         AND ({visibility.can_see_profile("member")} OR {_BLOCKING})
     """,
 )
+
+
+def newest_follows(member_id: str, count: int) -> str:
+    """Those whom a member followed last, as `id`."""
+    return f"""
+        SELECT target_id AS id FROM follows_follow WHERE source_id = {member_id}
+        ORDER BY follows_follow.id DESC LIMIT {count}
+    """

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Final
 
-from apps.accounts.queries.authors import AuthorRecord
+from apps.accounts.queries.authors import AuthorRecord, author_columns
 from apps.core.db.sql import FENCE, Query, Statement, exists
 from apps.follows.queries.visibility import blocked_either_way, in_good_standing
 from apps.messaging.parts import MESSAGE_PARTS
@@ -28,14 +28,9 @@ class MessageRecord(AuthorRecord):
 
 
 # A block closes the avatar's file, so whoever is still shown across one gets the default.
-MEMBER_COLUMNS: Final = f"""
-    author.id AS author_id, author.username AS author_username,
-    author.display_name AS author_display_name,
-    CASE WHEN author.avatar = '' OR {blocked_either_way("author.id")} THEN ''
-        ELSE author.avatar END AS author_avatar,
-    author.protected AS author_protected, author.is_bot AS author_bot,
-    author.left_at IS NOT NULL AS author_former
-"""
+MEMBER_COLUMNS: Final = author_columns(f"""
+    CASE WHEN author.avatar = '' OR {blocked_either_way("author.id")} THEN '' ELSE author.avatar END
+""")
 
 _COLUMNS: Final = f"""
     {MEMBER_COLUMNS}, message.id, message.conversation_id, message.kind, message.text,

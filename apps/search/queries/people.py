@@ -8,18 +8,12 @@ from typing import Final
 from apps.core.db.sql import FENCE
 from apps.follows.queries import visibility
 from apps.follows.queries.people import People
+from apps.follows.queries.relationships import newest_follows
 
 # Completion tries this many of the viewer's newest follows before it turns to the index.
 FOLLOWS_TRIED_FIRST: Final = 500
 # A search tries this many of the most followed below its cursor before it turns to the index.
 MOST_FOLLOWED_TRIED: Final = 300
-
-
-def _newest_follows(member_id: str, count: int) -> str:
-    return f"""
-        SELECT target_id AS id FROM follows_follow WHERE source_id = {member_id}
-        ORDER BY follows_follow.id DESC LIMIT {count}
-    """
 
 
 _EXACT = "SELECT id FROM accounts_user WHERE upper(username) = upper($handle)"
@@ -116,7 +110,7 @@ _COMPLETED = _best(
     rank=f"2 * {_IS_EXACT} + (id IN ({_FOLLOWED}))::int",
     matches=_matches(AT_START),
     likely=f"""
-        ({_newest_follows("$viewer", FOLLOWS_TRIED_FIRST)}) UNION ({_EXACT}) UNION ({_POPULAR})
+        ({newest_follows("$viewer", FOLLOWS_TRIED_FIRST)}) UNION ({_EXACT}) UNION ({_POPULAR})
     """,
 )
 COMPLETIONS: Final = People(f"{_COMPLETED} ORDER BY 1 DESC {FENCE}")
