@@ -26,6 +26,7 @@ from apps.accounts.newcomers import Newcomer, await_confirmation, forget_newcome
 from apps.accounts.request_language import asked_for
 from apps.accounts.selectors import check_username, has_left
 from apps.accounts.services.joining import join, note_destination
+from apps.core import formats
 from apps.core.errors import Invalid
 
 # The session's key for the account whose application this browser may follow.
@@ -99,7 +100,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
                 "A password can have %(count)d characters at most.",
                 MAX_PASSWORD_LENGTH,
             )
-            raise ValidationError(message % {"count": MAX_PASSWORD_LENGTH})
+            raise ValidationError(formats.fill(message, count=MAX_PASSWORD_LENGTH))
         return super().clean_password(password, user)
 
     def save_user(self, request: Any, user: User, form: Any, commit: bool = True) -> User:

@@ -16,6 +16,7 @@ from rest_framework.exceptions import (
 )
 from rest_framework.response import Response
 
+from apps.core import formats
 from apps.core.errors import DomainError, Invalid, NotFound
 
 
@@ -76,7 +77,9 @@ def client_error(error: Exception) -> ClientError | None:
                 "The body is too large. Apart from files, the limit is %(count)d bytes.",
                 settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
             )
-            return ClientError(413, message % {"count": settings.DATA_UPLOAD_MAX_MEMORY_SIZE})
+            return ClientError(
+                413, formats.fill(message, count=settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+            )
         case django_errors.TooManyFieldsSent() | django_errors.TooManyFilesSent():
             return ClientError(400, _("The request has too many fields."))
         case django_errors.BadRequest():

@@ -56,7 +56,11 @@ class RateLimited(DomainError):
     retry_after: int
 
     def __init__(self, retry_after: int) -> None:
-        super().__init__(_("Too many requests. Try again in %(count)d s.") % {"count": retry_after})
+        # At the top, this import would be circular.
+        from apps.core.formats import fill  # noqa: PLC0415
+
+        message = _("Too many requests. Try again in %(count)d s.")
+        super().__init__(fill(message, count=retry_after))
         self.retry_after = retry_after
 
 

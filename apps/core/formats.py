@@ -10,7 +10,9 @@ from functools import reduce
 from typing import Final, Literal
 
 from babel import Locale, UnknownLocaleError, dates, lists, numbers, units
+from django.utils.functional import lazy
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
 from apps.core.languages import active, per_language
 
@@ -38,6 +40,17 @@ def _locale() -> Locale:
 @per_language(maxsize=4096)
 def number(value: float) -> str:
     return numbers.format_decimal(value, locale=_locale())
+
+
+number_lazy: Final = lazy(number, str)
+
+
+def fill(message: StrOrPromise, /, **values: object) -> str:
+    """`message % values`, with each `%(name)d` as `number` writes it. Markup stays markup."""
+    for name, value in values.items():
+        if isinstance(value, int) and value >= 1000 and f"%({name})d" in message:
+            message, values[name] = message.replace(f"%({name})d", f"%({name})s"), number(value)
+    return message % values
 
 
 def compact(count: int) -> str:

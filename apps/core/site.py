@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from apps.core import languages, queries
+from apps.core import formats, languages, queries
 from apps.core.appearance import AppearanceCard, appearance_card
 from apps.core.email_domains import clean_domains
 from apps.core.errors import Invalid
@@ -151,7 +151,9 @@ def update_site(**changes: Unpack[SiteChanges]) -> dict[str, Any]:
     if "bot_makers" in changes:
         one_of("bot_makers", changes["bot_makers"], BotMakers.values)
     if "tweet_length" in changes and not 1 <= changes["tweet_length"] <= MAX_TWEET_LENGTH:
-        raise Invalid("tweet_length", _("Choose from 1 to %(most)d.") % {"most": MAX_TWEET_LENGTH})
+        raise Invalid(
+            "tweet_length", formats.fill(_("Choose from 1 to %(most)d."), most=MAX_TWEET_LENGTH)
+        )
     site = Site.objects.select_for_update().get()
     changed = {name: value for name, value in changes.items() if value != getattr(site, name)}
     dates = {f"{name}_updated_at": Now() for name in changed.keys() & DATED_PAGES}

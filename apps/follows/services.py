@@ -16,6 +16,7 @@ from django.utils.translation import ngettext
 from apps.accounts.models import User
 from apps.accounts.services import lock_members, outdate_timelines
 from apps.accounts.viewers import Viewer, allow_write
+from apps.core import formats
 from apps.core.db.counters import delete_counted
 from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.core.limits import Limit
@@ -229,7 +230,7 @@ def _start_following(source_id: int, target_id: int, *, notify: bool = False) ->
             "An account can follow %(count)d others, which is the limit.",
             MAX_FOLLOWING,
         )
-        raise Invalid("user", message % {"count": MAX_FOLLOWING})
+        raise Invalid("user", formats.fill(message, count=MAX_FOLLOWING))
     Follow.objects.create(source_id=source_id, target_id=target_id, notify=notify)
     counters.FOLLOWING.add(source_id, +1)
     counters.FOLLOWERS.add(target_id, +1)

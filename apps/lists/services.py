@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 from apps.accounts.models import User
 from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer, allow_write
+from apps.core import formats
 from apps.core.db.bulk import among
 from apps.core.errors import Forbidden, Invalid, NotFound
 from apps.core.limits import Limit
@@ -119,7 +120,7 @@ def add_members(*, actor: Viewer, list_id: int, user_ids: Collection[int]) -> No
             "“%(name)s” can hold %(count)d people at most.",
             MAX_MEMBERS,
         )
-        raise Invalid("user", message % {"name": row.name, "count": MAX_MEMBERS})
+        raise Invalid("user", formats.fill(message, name=row.name, count=MAX_MEMBERS))
     Membership.objects.bulk_create(Membership(list=row, member_id=id_) for id_ in new)
     if row.exclusive:
         _keep_off_home(actor.id)
@@ -177,7 +178,7 @@ def _keep_off_home(owner_id: int) -> None:
             "The lists that keep people off Home can hold %(count)d people in all.",
             MAX_OFF_HOME,
         )
-        raise Invalid("exclusive", message % {"count": MAX_OFF_HOME})
+        raise Invalid("exclusive", formats.fill(message, count=MAX_OFF_HOME))
     outdate_rules(owner_id)
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from apps.accounts.mail import site_link
 from apps.accounts.viewers import Viewer
+from apps.core import formats
 from apps.core.site import sends_post_text
 from apps.messaging.alerts import Alert
 from apps.messaging.cards import MessageCard
@@ -60,7 +61,7 @@ def notifications_letter(viewer: Viewer, cards: Sequence[NotificationCard]) -> L
     more = _("See your notifications") if len(shown) == len(cards) else _("See the rest")
     reason = _("You get this mail when notifications for @%(username)s stay unread.")
     return Letter(
-        subject=subject % {"news": first, "count": others} if others else first,
+        subject=formats.fill(subject, news=first, count=others) if others else first,
         heading=ngettext("You have a notification", "You have notifications", len(cards)),
         entries=[_notification(viewer, card, with_text) for card in shown],
         more=Link(more, site_link(reverse("notifications"))),
@@ -79,7 +80,7 @@ def messages_letter(viewer: Viewer, alerts: Sequence[Alert]) -> Letter:
     count = sum(len(alert.message_ids) for alert in alerts)
     reason = _("You get this mail when messages to @%(username)s stay unread.")
     return Letter(
-        subject=subject % {"news": first, "count": others} if others else first,
+        subject=formats.fill(subject, news=first, count=others) if others else first,
         heading=ngettext("You have a message", "You have messages", count),
         entries=[_conversation(alert, with_text) for alert in alerts[:MOST_NOTIFICATIONS_SHOWN]],
         more=Link(_("See your messages"), site_link(reverse("messages"))),
@@ -105,7 +106,7 @@ def digest_letter(viewer: Viewer, cards: Sequence[TweetCard], frequency: str) ->
             others,
         )
     return Letter(
-        subject=subject % {"name": name, "count": others},
+        subject=formats.fill(subject, name=name, count=others),
         heading=heading,
         intro=_("The best of what you missed from the people and tags you follow."),
         entries=[_tweet(card, with_text) for card in cards],
@@ -128,7 +129,7 @@ def _conversation(alert: Alert, with_text: bool) -> Entry:
     text, notes = _content(alert.newest) if with_text else ("", [])
     if earlier := len(alert.message_ids) - 1:
         note = ngettext("%(count)d earlier message", "%(count)d earlier messages", earlier)
-        notes.append(note % {"count": earlier})
+        notes.append(formats.fill(note, count=earlier))
     link = Link(_("Open the conversation"), site_link(alert.path))
     handle = f"@{alert.newest.sender.username}"
     return Entry(alert.sentence(with_name=with_text), handle, text, notes, link)
@@ -142,9 +143,13 @@ def _tweet(entry: TweetCard, with_text: bool) -> Entry:
     elif entry.followed_tags:
         notes.append(_("You follow #%(tag)s") % {"tag": entry.followed_tags[0]})
     if likes := card.like_count:
-        notes.append(ngettext("%(count)d like", "%(count)d likes", likes) % {"count": likes})
+        notes.append(
+            formats.fill(ngettext("%(count)d like", "%(count)d likes", likes), count=likes)
+        )
     if count := card.comment_count - card.continuation_count:
-        notes.append(ngettext("%(count)d comment", "%(count)d comments", count) % {"count": count})
+        notes.append(
+            formats.fill(ngettext("%(count)d comment", "%(count)d comments", count), count=count)
+        )
     author = card.author
     return Entry(
         author.display_name,
@@ -164,7 +169,9 @@ def _content(post: PostCard | MessageCard) -> tuple[str, list[str]]:
         return "", [summary(post)]
     notes = []
     if count := len(post.images):
-        notes.append(ngettext("%(count)d image", "%(count)d images", count) % {"count": count})
+        notes.append(
+            formats.fill(ngettext("%(count)d image", "%(count)d images", count), count=count)
+        )
     if post.video:
         notes.append(_("Video"))
     if post.poll:

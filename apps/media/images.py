@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from apps.core import capacity
+from apps.core import capacity, formats
 from apps.core.disk import full_disk_as_refusal
 from apps.core.errors import Invalid
 from apps.media import ffmpeg, gifs, heic
@@ -241,7 +241,7 @@ def _too_many_pixels(limit: int) -> Invalid:
         "This image is too large. The limit is %(limit)d megapixels, and %(side)d a side.",
         limit // 10**6,
     )
-    return Invalid("file", message % {"limit": limit // 10**6, "side": MAX_SIDE})
+    return Invalid("file", formats.fill(message, limit=limit // 10**6, side=MAX_SIDE))
 
 
 def _why_unreadable(file: IO[bytes]) -> str:

@@ -96,7 +96,7 @@ def _setting(name: str, value: object) -> str:
 
 def _mailed(count: int) -> str:
     # Translators: In the log, after “Made an invitation”.
-    return ngettext("%(count)d by mail", "%(count)d by mail", count) % {"count": count}
+    return formats.fill(ngettext("%(count)d by mail", "%(count)d by mail", count), count=count)
 
 
 _FUNCTIONS: Final[dict[str, Callable[..., str]]] = {

@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 from apps.accounts.models import User
 from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer, allow_write
+from apps.core import formats
 from apps.core.db.sql import int_array
 from apps.core.errors import Invalid
 from apps.core.inputs import one_of
@@ -181,7 +182,7 @@ def _changing(actor: Viewer, *other_ids: int) -> Iterator[None]:
                 "You can hide the retweets of %(count)d people, which is the limit.",
                 MAX_RETWEET_MUTES,
             )
-            raise Invalid("user", message % {"count": MAX_RETWEET_MUTES})
+            raise Invalid("user", formats.fill(message, count=MAX_RETWEET_MUTES))
         outdate_rules(actor.id)
 
 

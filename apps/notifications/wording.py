@@ -7,6 +7,7 @@ from django.utils.translation import ngettext
 
 from apps.accounts.cards import Author
 from apps.accounts.viewers import Viewer
+from apps.core import formats
 from apps.core.text.direction import isolated
 from apps.notifications.cards import NotificationCard
 from apps.notifications.models import Kind
@@ -67,10 +68,10 @@ def _names(
         pattern = ngettext(
             "%(name)s and %(count)d+ other", "%(name)s and %(count)d+ others", others
         )
-        return text(pattern) % {"name": first, "count": others}
+        return formats.fill(text(pattern), name=first, count=others)
     if not others:
         return first
     if len(card.actors) == 2:
         return text(_("%(name)s and %(other)s")) % {"name": first, "other": name(card.actors[1])}
     pattern = ngettext("%(name)s and %(num)d other", "%(name)s and %(num)d others", others)
-    return text(pattern) % {"name": first, "num": others}
+    return formats.fill(text(pattern), name=first, num=others)

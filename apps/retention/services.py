@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from apps.accounts.viewers import Viewer
+from apps.core import formats
 from apps.core.errors import Invalid
 from apps.core.models import Site
 from apps.core.retention import Retention
@@ -44,7 +45,7 @@ def check_policy(policy: Retention) -> None:
                 "Choose from %(fewest)d to %(most)d days, or leave it empty for no limit.",
                 MOST_DAYS,
             )
-            raise Invalid(field, message % {"fewest": fewest, "most": MOST_DAYS})
+            raise Invalid(field, formats.fill(message, fewest=fewest, most=MOST_DAYS))
 
 
 @transaction.atomic

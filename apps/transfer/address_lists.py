@@ -9,6 +9,7 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from apps.core import formats
 from apps.core.email_domains import ascii_domain
 from apps.core.errors import Invalid
 from apps.transfer import list_csv
@@ -51,7 +52,9 @@ def read_addresses(pasted: str, file: IO[bytes] | None) -> Addresses:
                     "There are more than %(count)d entries, which is the limit. Split them.",
                     MAX_ADDRESSES,
                 )
-                raise Invalid("file" if file else "addresses", message % {"count": MAX_ADDRESSES})
+                raise Invalid(
+                    "file" if file else "addresses", formats.fill(message, count=MAX_ADDRESSES)
+                )
     return Addresses(list(found), list(unreadable))
 
 

@@ -12,6 +12,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from apps.core import formats
 from apps.core.errors import Invalid
 
 # As many as one member can follow, each on a line of Mastodon's.
@@ -67,7 +68,7 @@ def check_people_count(count: int) -> None:
             "This file lists more than %(count)d people, which is the limit.",
             MAX_LIST_ENTRIES,
         )
-        raise Invalid("file", message % {"count": MAX_LIST_ENTRIES})
+        raise Invalid("file", formats.fill(message, count=MAX_LIST_ENTRIES))
 
 
 def write_list(

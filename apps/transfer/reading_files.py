@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from msgspec import Struct
 
+from apps.core import formats
 from apps.core.errors import Invalid
 from apps.lists.models import List, Membership
 from apps.timelines.followed_tags import spelling_of
@@ -82,7 +83,7 @@ def read_file(file: IO[bytes]) -> Reading:
             "This file has more than %(count)d rows, which is the limit. Split it.",
             list_csv.MAX_LIST_ENTRIES,
         )
-        raise Invalid("file", message % {"count": list_csv.MAX_LIST_ENTRIES})
+        raise Invalid("file", formats.fill(message, count=list_csv.MAX_LIST_ENTRIES))
     reading = max(map(_lists_in, tables), key=lambda r: sum(len(e.members) for e in r.lists))
     if not reading.lists and not (reading := _tags_in(tables[0])).tags:
         message = _(

@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from apps.core import formats
 from apps.core.disk import has_room, is_full_disk
 from apps.core.errors import DiskFull, DomainError, NotFound
 from apps.core.view_policy import policy_for
@@ -117,7 +118,7 @@ def method_not_allowed(request: HttpRequest, allowed: str) -> HttpResponse:
 
 def too_large(request: HttpRequest, limit: int) -> HttpResponse:
     message = _("The request is over the limit of %(count)d MB. Go back and send less.")
-    return error_response(request, 413, message % {"count": limit // 1_000_000})
+    return error_response(request, 413, formats.fill(message, count=limit // 1_000_000))
 
 
 def too_many_requests(request: HttpRequest) -> HttpResponse:

@@ -69,7 +69,7 @@ def _own_vote() -> str:
 def _result(votes: int, voter_count: int) -> str:
     """The share is of the voters, so with multiple choice the shares add up to over 100%."""
     percent = (200 * votes + voter_count) // (2 * voter_count) if voter_count else 0
-    count = ngettext("%(count)d vote", "%(count)d votes", votes) % {"count": votes}
+    count = formats.fill(ngettext("%(count)d vote", "%(count)d votes", votes), count=votes)
     bar = f'<progress max="100" value="{percent}" aria-hidden="true"></progress>'
     return f" <small>{escape(count)}</small> <b>{formats.percent(percent)}</b>{bar}"
 
@@ -77,7 +77,9 @@ def _result(votes: int, voter_count: int) -> str:
 @per_language(maxsize=1024)
 def _summary(voter_count: int, may_choose_many: bool, ended: bool) -> str:
     hints = [_("Choose one or more")] if may_choose_many else []
-    voters = ngettext("%(count)d voter", "%(count)d voters", voter_count) % {"count": voter_count}
+    voters = formats.fill(
+        ngettext("%(count)d voter", "%(count)d voters", voter_count), count=voter_count
+    )
     return escape(
         " · ".join([*hints, voters, _("Ended %(time)s") if ended else _("Ends %(time)s")])
     )

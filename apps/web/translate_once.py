@@ -6,21 +6,27 @@ from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 from markupsafe import Markup, escape
 
+from apps.core import formats
+
 
 def install_translations(env: Environment) -> None:
-    """Jinja trusts a translation to be HTML. Here it is text, whose quotes end no attribute."""
+    """Jinja's own trust a translation to be HTML, and group no digits. Here it is text."""
     env.filters["fill_in"] = _fill_in
-    env.install_gettext_callables(  # type: ignore[attr-defined]
-        gettext=_escaping(gettext),
-        ngettext=_escaping(ngettext),
-        pgettext=_escaping(pgettext),
-        npgettext=_escaping(npgettext),
-        newstyle=True,
+    env.globals.update(
+        gettext=_filling(gettext),
+        ngettext=_filling(ngettext),
+        pgettext=_filling(pgettext),
+        npgettext=_filling(npgettext),
     )
 
 
-def _escaping(translate: Callable[..., str]) -> Callable[..., Markup]:
-    return lambda *arguments: escape(translate(*arguments))
+def _filling(translate: Callable[..., str]) -> Callable[..., Markup]:
+    def call(*arguments: str | int, **values: object) -> Markup:
+        if not isinstance(arguments[-1], str):
+            values.setdefault("num", arguments[-1])
+        return _fill_in(str(escape(translate(*arguments))), **values)
+
+    return call
 
 
 def _fill_in(html: str, /, **values: object) -> Markup:
@@ -28,7 +34,7 @@ def _fill_in(html: str, /, **values: object) -> Markup:
     escaped = {
         name: each if isinstance(each, int) else escape(each) for name, each in values.items()
     }
-    return Markup(html % escaped)
+    return Markup(formats.fill(html, **escaped))
 
 
 class TranslateOnce(Extension):

@@ -139,7 +139,7 @@ def test_a_malformed_sign_in_is_merely_wrong(fields, ana):
 
 
 def test_a_password_too_long_to_sign_in_with_cannot_be_chosen(db):
-    assert "4096 characters at most" in sign_up("ana", "ab" * 2049).text
+    assert "4,096 characters at most" in sign_up("ana", "ab" * 2049).text
 
 
 def test_mail_calls_the_site_by_its_name(db, mailoutbox, settings):

@@ -52,7 +52,7 @@ def test_text_is_normalised():
         ("a\0b", "NUL"),
         ("a\ud83db", "surrogate"),
         ("a" * 141, "141 characters, and the limit is 140"),
-        ("\0" * 1_000_000, "1000000 Unicode code points"),
+        ("\0" * 1_000_000, "1,000,000 Unicode code points"),
         ("a" + "\u0301" * 3000, "pile"),
         ("a" + "\u0301\x01" * 3000, "pile"),
         ("👨\u200d" * 3000, "pile"),

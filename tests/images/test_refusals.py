@@ -37,7 +37,7 @@ def test_webp_and_avif_have_a_lower_limit(format, monkeypatch):
     [
         (lambda: png_claiming(9000, 9000), "65 megapixels"),
         (lambda: png_claiming(60_000, 60_000), "65 megapixels"),
-        (lambda: png_claiming(1, 1_000_000), "65500 a side"),
+        (lambda: png_claiming(1, 1_000_000), "65,500 a side"),
         (lambda: flat_jpeg(17_000, 17_000), "250 megapixels"),
         (lambda: flat_jpeg(9000, 9000, coding=0xC2), "65 megapixels"),
         (lambda: encode(quarters(), "JPEG", progressive=True) + b"\xff\xda" * 100, "scans"),

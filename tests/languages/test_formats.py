@@ -4,6 +4,9 @@ import pytest
 from django.utils import translation
 
 from apps.core import formats
+from apps.core.errors import Invalid, RateLimited
+from apps.core.text import clean_prose
+from apps.web.jinja import environment
 
 MOMENT = datetime(2026, 3, 5, 14, 7, tzinfo=UTC)
 FORMS = {
@@ -41,3 +44,18 @@ def test_the_other_languages_have_every_form(code):
         assert formats.listed("abc", "or") != formats.listed("abc")
         assert formats.enumerated("abc").endswith("c")
         assert "2026" in formats.month(MOMENT)
+
+
+@pytest.mark.parametrize(("code", "grouped"), [("en", "12,345"), ("de", "12.345")])
+def test_counts_in_sentences_are_grouped(code, grouped):
+    with translation.override(code):
+        source = """{{ ngettext("%(num)d person", "%(num)d people", count) }}|
+            {{ _("%(name)s has %(count)d", count=count, name=name) }}"""
+        page = environment(autoescape=True).from_string(source)
+        plural, plain = page.render(count=12_345, name="<%(count)d>").split("|")
+        with pytest.raises(Invalid) as refusal:
+            clean_prose("x" * 12_345, limit=10_000, field="rules")
+        assert grouped in refusal.value.message
+        assert grouped in RateLimited(12_345).message
+    assert plural.startswith(f"{grouped} ")
+    assert plain.strip() == f"&lt;%(count)d&gt; has {grouped}"

@@ -26,7 +26,7 @@ def assert_holds(viewer, limit):
         assert (
             app.get(f"{version}/instance")["configuration"]["statuses"]["max_characters"] == limit
         )
-    assert f"Say it in {limit} characters" in Client().get("/").text
+    assert f"Say it in {limit:,} characters" in Client().get("/").text
     assert f'data-limit="{limit}"' in signed_in(viewer).get("/").text
     tweet = api.tweet("x" * limit)
     api.post(f"tweets/{tweet}/comments/", {"text": "x" * (limit + 1)}, 400)

@@ -167,7 +167,7 @@ def test_an_administrator_previews_and_confirms_and_members_are_told(ana, boss, 
     admin, browser = signed_in(boss), signed_in(ana)
     assert "How long things are kept" not in browser.get("/about").text
     for bad in ("6", "-1", "9" * 30):
-        assert "Choose from 7 to 36500 days" in admin.get(PAGE, {"post_days": bad}).text
+        assert "Choose from 7 to 36,500 days" in admin.get(PAGE, {"post_days": bad}).text
 
     preview = f"{PAGE}?post_days=30&message_days="
     assert "<span>Tweets</span><b>1</b>" in admin.get(preview).text

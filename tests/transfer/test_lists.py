@@ -47,7 +47,7 @@ def test_lists_as_people_and_spreadsheets_save_them(content):
         (b"PK\3\4\0\0", "workbook"),
         (b"a" * 2_000_001, "too large"),
         (b'ana\n"ben\ncai\n', "line 2"),
-        ("\n".join(f"u{n}" for n in range(10_001)).encode(), "more than 10000"),
+        ("\n".join(f"u{n}" for n in range(10_001)).encode(), "more than 10,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

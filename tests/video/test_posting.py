@@ -70,7 +70,7 @@ def test_roosts_api(ana, ben, client, stored):
     assert stored() == [".mp4", ".webp"]
 
     assert "as an image" in str(api.upload("POST", "videos/", 400, file=picture()))
-    assert "1000 MB" in str(api.get("videos/?bytes=2000000000", 400))
+    assert "1,000 MB" in str(api.get("videos/?bytes=2000000000", 400))
     bad = api.upload("POST", "videos/", 201, file=cut_short())["id"]
     run_jobs()
     failed = api.get(f"videos/{bad}/")

@@ -47,7 +47,7 @@ def test_join_leave_and_come_back(browse):
         ({"username": "d" * 5000}, "at most 20 characters"),
         ({"email": "d" * 60 + "@" + "example." * 28 + "org"}, "at most 254 characters"),
         ({"password1": "password"}, "too common"),
-        ({"password1": "x" * 5000}, "4096 characters at most"),
+        ({"password1": "x" * 5000}, "4,096 characters at most"),
     ],
 )
 def test_a_refused_sign_up_says_why_and_keeps_the_rest(browse, ana, typed, message):

@@ -23,7 +23,7 @@ from apps.accounts.oauth.models import Registration
 from apps.accounts.oauth.selectors import app_card
 from apps.accounts.services.tokens import NEVER
 from apps.accounts.viewers import Viewer, allow_write, digest
-from apps.core import text
+from apps.core import formats, text
 from apps.core.errors import Invalid, NotFound
 from apps.core.limits import Limit
 
@@ -176,7 +176,7 @@ def _check_redirect_uri(uri: str) -> None:
             "Each must be an absolute URI of at most %(count)d characters, without a #.",
             MAX_URI_LENGTH,
         )
-        raise Invalid("redirect_uris", message % {"count": MAX_URI_LENGTH})
+        raise Invalid("redirect_uris", formats.fill(message, count=MAX_URI_LENGTH))
     try:
         parts = urlsplit(uri)
     except ValueError as error:

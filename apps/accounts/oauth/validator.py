@@ -20,6 +20,7 @@ from oauthlib.oauth2.rfc6749 import errors
 from apps.accounts.models import Application
 from apps.accounts.oauth import scopes
 from apps.accounts.viewers import digest
+from apps.core import formats
 from apps.core.errors import DomainError
 
 MAX_PARAMETER_LENGTH: Final = 2000
@@ -139,7 +140,7 @@ def _checked(check: Callable[[Request], object], parameters: Mapping[str, str]) 
                 MAX_PARAMETER_LENGTH,
             )
             raise OAuthRefusal(
-                "invalid_request", message % {"name": name, "count": MAX_PARAMETER_LENGTH}
+                "invalid_request", formats.fill(message, name=name, count=MAX_PARAMETER_LENGTH)
             )
     request = Request("", body=given)
     try:

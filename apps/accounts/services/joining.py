@@ -24,7 +24,7 @@ from apps.accounts.mail import mail_member, moderators_wrote, site_link
 from apps.accounts.models import Applicant, Invitation, User
 from apps.accounts.services.handles import claim_username
 from apps.accounts.services.members import lock_members, set_active
-from apps.core import text
+from apps.core import formats, text
 from apps.core.email_domains import check_domain
 from apps.core.errors import Conflict, Forbidden, Invalid
 from apps.core.models import SignUps
@@ -114,7 +114,7 @@ def forget_refused_applicants() -> None:
 
 def create_invitation(*, note: str, max_uses: int | None, term: timedelta | None) -> Invitation:
     if max_uses is not None and not 1 <= max_uses <= MAX_INVITATION_USES:
-        message = _("Enter a number from 1 to %(most)d.") % {"most": MAX_INVITATION_USES}
+        message = formats.fill(_("Enter a number from 1 to %(most)d."), most=MAX_INVITATION_USES)
         raise Invalid("max_uses", message)
     return Invitation.objects.create(
         code=secrets.token_hex(CODE_BYTES),

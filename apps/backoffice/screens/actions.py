@@ -14,6 +14,7 @@ from django_stubs_ext import StrOrPromise
 from apps.accounts.viewers import Viewer, viewer_for_user
 from apps.backoffice.screens.feedback import report_success
 from apps.backoffice.screens.forms import PlainForm
+from apps.core import formats
 from apps.core.errors import Conflict, DomainError
 from apps.core.forms import show_refusal, submit_once
 from apps.moderation.permissions import Rank
@@ -72,7 +73,7 @@ class AdminAction:
         # Translators: %(action)s is a button’s label. The count is of the rows.
         said = ngettext("%(action)s: done.", "%(action)s: done for %(count)d.", done)
         report_success(
-            request, said % {"action": self.label, "count": done}, repeated=len(results) < done
+            request, formats.fill(said, action=self.label, count=done), repeated=len(results) < done
         )
         for result in results:
             self.report(request, result)
@@ -81,7 +82,7 @@ class AdminAction:
             left = ngettext(
                 "%(count)d left unchanged: %(why)s", "%(count)d left unchanged: %(why)s", count
             )
-            messages.warning(request, left % {"count": count, "why": " ".join(refusals)})
+            messages.warning(request, formats.fill(left, count=count, why=" ".join(refusals)))
         return True
 
 

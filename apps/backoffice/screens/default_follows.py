@@ -12,6 +12,7 @@ from apps.backoffice.screens.actions import AdminAction
 from apps.backoffice.screens.base import BackofficeAdmin
 from apps.backoffice.screens.forms import PlainForm
 from apps.backoffice.templatetags.backoffice import pills
+from apps.core import formats
 from apps.directory.models import DefaultFollow
 from apps.follows.services import FOLLOWABLE_UNASKED
 from apps.moderation.permissions import Rank
@@ -66,4 +67,4 @@ class DefaultFollowAdmin(BackofficeAdmin):
 
     @admin.display(description=_("followers"))
     def followers(self, row: DefaultFollow) -> str:
-        return _("Followers: %(count)d") % {"count": row.member.follower_count}
+        return formats.fill(_("Followers: %(count)d"), count=row.member.follower_count)

@@ -198,7 +198,7 @@ class WaveForm(SanctionForm):
                 "Name from 1 to %(most)d accounts.",
                 MAX_WAVE_ACCOUNTS,
             )
-            raise forms.ValidationError(message % {"most": MAX_WAVE_ACCOUNTS})
+            raise forms.ValidationError(formats.fill(message, most=MAX_WAVE_ACCOUNTS))
         found = member_ids(names)
         if unknown := [name for name in names if name not in found]:
             refusal = _("No member has the name %(names)s.")

@@ -17,6 +17,7 @@ from apps.backoffice.screens.actions import actor_of
 from apps.backoffice.screens.base import BackofficeAdmin
 from apps.backoffice.screens.feedback import report_success
 from apps.backoffice.screens.forms import TERMS, PlainForm, term_field, text_area
+from apps.core import formats
 from apps.core.errors import DomainError, Invalid
 from apps.core.forms import show_refusal, submit_once
 from apps.moderation import services
@@ -107,6 +108,6 @@ def _send(request: HttpRequest, addresses: list[str], form: InviteByMailForm) ->
         sent = ngettext(
             "%(count)d invitation is on its way.", "%(count)d invitations are on their way.", count
         )
-        messages.success(request, sent % {"count": count})
+        messages.success(request, formats.fill(sent, count=count))
     else:
         messages.warning(request, NOTHING_NEW)

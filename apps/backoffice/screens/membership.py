@@ -23,6 +23,7 @@ from apps.backoffice.screens.forms import TERMS, PlainForm, term_field, text_are
 from apps.backoffice.screens.inviting import invite_by_mail
 from apps.backoffice.screens.lists import tabs, time_column
 from apps.backoffice.templatetags.backoffice import exact, pills
+from apps.core import formats
 from apps.core.paging import PageRequest
 from apps.core.view_policy import view_policy
 from apps.moderation import services
@@ -170,7 +171,7 @@ class InvitationAdmin(BackofficeAdmin):
         said = ngettext("%(uses)d used", "%(uses)d used", row.uses)
         if row.max_uses:
             said = ngettext("%(uses)d of %(most)d used", "%(uses)d of %(most)d used", row.uses)
-        return said % {"uses": row.uses, "most": row.max_uses}
+        return formats.fill(said, uses=row.uses, most=row.max_uses)
 
     @admin.display(description=_("valid"))
     def until(self, row: Invitation) -> str:

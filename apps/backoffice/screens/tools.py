@@ -98,7 +98,7 @@ class WaveAdmin(BackofficeAdmin):
     @admin.display(description=_("accounts"))
     def accounts(self, wave: Wave) -> str:
         count = len(wave.member_ids)
-        return ngettext("%(count)d account", "%(count)d accounts", count) % {"count": count}
+        return formats.fill(ngettext("%(count)d account", "%(count)d accounts", count), count=count)
 
     @admin.display(description=_("reason"))
     def why(self, wave: Wave) -> str:

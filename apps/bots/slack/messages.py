@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 from apps.bots.slack import mrkdwn
 from apps.bots.slack.emoji import emoji
 from apps.bots.splitting import MAX_TEXT_LENGTH
+from apps.core import formats
 from apps.core.errors import Invalid
 from apps.core.text.cleaning import has_visible
 
@@ -44,7 +45,9 @@ def read_message(payload: bytes | str) -> str:
             "The message has %(length)d characters, and the limit is %(limit)d.",
             len(text),
         )
-        raise Invalid("msg_too_long", problem % {"length": len(text), "limit": MAX_TEXT_LENGTH})
+        raise Invalid(
+            "msg_too_long", formats.fill(problem, length=len(text), limit=MAX_TEXT_LENGTH)
+        )
     return text if has_visible(text) else ""
 
 

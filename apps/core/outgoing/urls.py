@@ -9,6 +9,7 @@ import idna
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from apps.core import formats
 from apps.core.outgoing.errors import Refused
 
 # Percent-encoded. Web servers refuse a request line from about this length.
@@ -53,7 +54,7 @@ class Url(NamedTuple):
                 "The address is longer than %(count)d characters.",
                 MAX_URL_LENGTH,
             )
-            raise Refused(message % {"count": MAX_URL_LENGTH})
+            raise Refused(formats.fill(message, count=MAX_URL_LENGTH))
         return url
 
     @property

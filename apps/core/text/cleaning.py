@@ -11,6 +11,7 @@ import regex
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from apps.core import formats
 from apps.core.errors import Invalid
 
 # The longest emoji has 10 code points, and no script needs as many as this for one character.
@@ -90,7 +91,7 @@ def check_length(length: int, *, limit: int, field: str) -> None:
             "This is too long: %(length)d characters, and the limit is %(limit)d.",
             length,
         )
-        raise Invalid(field, message % {"length": length, "limit": limit})
+        raise Invalid(field, formats.fill(message, length=length, limit=limit))
 
 
 def _check_storable(raw: str, *, limit: int, field: str) -> None:
@@ -103,7 +104,7 @@ def _check_storable(raw: str, *, limit: int, field: str) -> None:
             "characters, made of at most %(most)d code points.",
             len(raw),
         )
-        raise Invalid(field, message % {"size": len(raw), "limit": limit, "most": most})
+        raise Invalid(field, formats.fill(message, size=len(raw), limit=limit, most=most))
     if "\0" in raw:
         raise Invalid(field, _("This contains a NUL character, which cannot be stored."))
     if _SURROGATE.search(raw):

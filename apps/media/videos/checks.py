@@ -5,6 +5,7 @@ from typing import IO, Final
 
 from django.utils.translation import gettext as _
 
+from apps.core import formats
 from apps.core.errors import Invalid
 from apps.media import gifs
 from apps.media.videos.limits import MAX_VIDEO_BYTES
@@ -37,7 +38,7 @@ def is_video(file: IO[bytes]) -> bool:
 def check_size(byte_count: int) -> None:
     if byte_count > MAX_VIDEO_BYTES:
         message = _("This video is too large. The limit is %(limit)d MB.")
-        raise Invalid("file", message % {"limit": MAX_VIDEO_BYTES // 10**6})
+        raise Invalid("file", formats.fill(message, limit=MAX_VIDEO_BYTES // 10**6))
 
 
 def check_upload(file: IO[bytes]) -> int:

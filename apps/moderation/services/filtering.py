@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from apps.accounts.viewers import Viewer
+from apps.core import formats
 from apps.core.errors import Conflict, Invalid, NotFound
 from apps.moderation import permissions
 from apps.moderation.log_details import Detail, coded
@@ -34,7 +35,7 @@ def add_rules(
             "Add from 1 to %(most)d rules at a time.",
             MAX_RULES_AT_ONCE,
         )
-        raise Invalid("patterns", message % {"most": MAX_RULES_AT_ONCE})
+        raise Invalid("patterns", formats.fill(message, most=MAX_RULES_AT_ONCE))
     cleaned = list(dict.fromkeys(clean_pattern(scope, pattern) for pattern in patterns))
     _renew_version()
     rules = FilterRule.objects.filter(scope=scope, pattern__in=cleaned)
@@ -54,7 +55,7 @@ def add_rules(
             "The filter holds %(most)d rules at most.",
             MAX_RULES,
         )
-        raise Invalid("patterns", message % {"most": MAX_RULES})
+        raise Invalid("patterns", formats.fill(message, most=MAX_RULES))
     return list(rules.order_by("id"))
 
 

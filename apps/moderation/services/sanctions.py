@@ -14,6 +14,7 @@ from django.utils.translation import ngettext
 from apps.accounts.models import User
 from apps.accounts.viewers import Viewer
 from apps.comments.services import remove_comment, restore_comment, set_locked_by_moderator
+from apps.core import formats
 from apps.core.errors import Conflict, Invalid, NotFound
 from apps.moderation import notices, permissions
 from apps.moderation.log_details import coded
@@ -116,7 +117,7 @@ def impose(
                 "A timed sanction lasts %(days)d days at most.",
                 LONGEST_TERM.days,
             )
-            raise Invalid("term", message % {"days": LONGEST_TERM.days})
+            raise Invalid("term", formats.fill(message, days=LONGEST_TERM.days))
         until = timezone.now() + term if term else None
     elif measure != Measure.WARNING:
         if _unlifted_on(target, measure).exists():

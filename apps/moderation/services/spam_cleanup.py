@@ -17,6 +17,7 @@ from django.utils.translation import ngettext
 from apps.accounts.models import User
 from apps.accounts.viewers import Viewer
 from apps.comments.models import Comment
+from apps.core import formats
 from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.moderation import permissions
 from apps.moderation.log_details import coded
@@ -57,7 +58,7 @@ def clean_up(*, actor: Viewer, member_ids: Collection[int], reason: str) -> int:
             "Name from 1 to %(most)d accounts.",
             MAX_WAVE_ACCOUNTS,
         )
-        raise Invalid("accounts", message % {"most": MAX_WAVE_ACCOUNTS})
+        raise Invalid("accounts", formats.fill(message, most=MAX_WAVE_ACCOUNTS))
     if staff := members.exclude(_NOT_STAFF).first():
         message = _("@%(name)s is on the staff, and cannot be part of a clean-up.")
         raise Forbidden(message % {"name": staff.username})

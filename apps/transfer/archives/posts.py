@@ -7,6 +7,7 @@ from typing import Annotated, Any, Final, Literal, Protocol
 from django.utils.translation import ngettext
 from msgspec import Meta, Struct
 
+from apps.core import formats
 from apps.core.errors import Invalid
 from apps.transfer.archives.zips import Zip
 from apps.tweets.models import CommentPolicy
@@ -79,7 +80,7 @@ def too_many_posts(limit: int) -> Invalid:
         "This archive has more than %(count)d posts, which is the limit.",
         limit,
     )
-    return Invalid("file", message % {"count": limit})
+    return Invalid("file", formats.fill(message, count=limit))
 
 
 def entries(archive: Archive, part: str) -> Iterator[Entry | None]:

@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from django.utils.translation import gettext as _
 
+from apps.core import formats
 from apps.core.errors import Invalid
 
 # Videos make up most of a large archive.
@@ -49,7 +50,7 @@ class Zip:
                 "%(parts)d files of %(part)d MB each, and %(all)d MB in all."
             )
             limits = {"part": MAX_PART_BYTES // 10**6, "all": MAX_ALL_PARTS_BYTES // 10**6}
-            raise Invalid("file", message % (limits | {"parts": MAX_PARTS}))
+            raise Invalid("file", formats.fill(message, **limits, parts=MAX_PARTS))
 
     def read(self, name: str, *, limit: int) -> IO[bytes]:
         with self.stream(name, limit=limit) as file:

@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 from apps.accounts.selectors import profile_ids
 from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer, allow_write, viewer_for_user
+from apps.core import formats
 from apps.core.errors import Forbidden, Invalid, NotFound, RateLimited
 from apps.core.inputs import one_of
 from apps.core.limits import Limit
@@ -49,7 +50,7 @@ def import_list(*, actor: Viewer, kind: str, usernames: Sequence[str]) -> None:
             "At most %(count)d people can wait on one list.",
             MAX_LIST_ENTRIES,
         )
-        raise Invalid("usernames", message % {"count": MAX_LIST_ENTRIES})
+        raise Invalid("usernames", formats.fill(message, count=MAX_LIST_ENTRIES))
     pending.save()
     outbox.enqueue("transfer.apply_list", list_id=pending.id)
 

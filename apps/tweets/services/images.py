@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer, allow_write
-from apps.core import text
+from apps.core import formats, text
 from apps.core.errors import Invalid, NotFound
 from apps.core.idempotency import claim_id
 from apps.core.ids import first_id_at, next_id
@@ -115,4 +115,4 @@ def clean_alt(alt: str) -> str:
 def _check_quota(actor: Viewer, byte_count: int) -> None:
     if byte_count > room_left(actor.id):
         message = _("Your images fill your %(limit)d MB. Delete posts with images to make room.")
-        raise Invalid("file", message % {"limit": STORAGE_QUOTA_BYTES // 10**6})
+        raise Invalid("file", formats.fill(message, limit=STORAGE_QUOTA_BYTES // 10**6))

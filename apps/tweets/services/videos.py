@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.services import lock_members
 from apps.accounts.viewers import Viewer, allow_write
+from apps.core import formats
 from apps.core.disk import has_room
 from apps.core.errors import DiskFull, Invalid, NotFound
 from apps.core.idempotency import claim_id
@@ -152,4 +153,4 @@ def _check_quota(owner_id: int, byte_count: int) -> None:
             "This video does not fit into your %(limit)d MB for images and videos. Delete posts "
             "with some to make room."
         )
-        raise Invalid("file", message % {"limit": images.STORAGE_QUOTA_BYTES // 10**6})
+        raise Invalid("file", formats.fill(message, limit=images.STORAGE_QUOTA_BYTES // 10**6))

@@ -18,6 +18,7 @@ from apps.accounts.usernames import USERNAME
 from apps.accounts.viewers import Viewer
 from apps.comments.cards import CommentCard
 from apps.comments.selectors import get_comment
+from apps.core import formats
 from apps.core.errors import Invalid, NotFound
 from apps.core.paging import PageRequest
 from apps.moderation import selectors, services
@@ -47,7 +48,7 @@ class ReasonForm(forms.Form):
                 "Optional, and up to {count} characters.",
                 MAX_REPORT_NOTE_LENGTH,
             ),
-            count=MAX_REPORT_NOTE_LENGTH,
+            count=formats.number_lazy(MAX_REPORT_NOTE_LENGTH),
         ),
         required=False,
         widget=forms.Textarea({"dir": "auto", "rows": 2}),

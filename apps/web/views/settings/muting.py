@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
+from apps.core import formats
 from apps.core.errors import NotFound
 from apps.core.paging import PageRequest
 from apps.core.view_policy import view_policy
@@ -85,7 +86,7 @@ def import_words(request: HttpRequest) -> HttpResponse:
             added = services.import_filters(actor=viewer_of(request), filters=filters).added
             message = ngettext("%(count)d word was added.", "%(count)d words were added.", added)
             return refresh_with_message(
-                request, message % {"count": added}, reverse("settings_muted_words")
+                request, formats.fill(message, count=added), reverse("settings_muted_words")
             )
     return render_form(request, "settings/import_words.html", form)
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 from django.views.decorators.http import require_safe
 
+from apps.core import formats
 from apps.core.paging import PageRequest
 from apps.core.view_policy import view_policy
 from apps.moderation import selectors, services
@@ -30,7 +31,7 @@ class AppealForm(forms.Form):
                 "You can appeal once, so say all that matters: up to {count} characters.",
                 MAX_NOTE_LENGTH,
             ),
-            count=MAX_NOTE_LENGTH,
+            count=formats.number_lazy(MAX_NOTE_LENGTH),
         ),
         widget=forms.Textarea({"dir": "auto", "rows": 5}),
     )
