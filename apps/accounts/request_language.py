@@ -9,10 +9,15 @@ from apps.accounts.viewers import Viewer
 from apps.core import languages
 
 
+def switched_to(request: HttpRequest) -> str:
+    """Empty if this browser has not used the visitor's switch."""
+    cookie = "HTTP_COOKIE" in request.META and request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME)
+    return languages.closest(cookie) if cookie else ""
+
+
 def asked_for(request: HttpRequest) -> str:
     """By the browser's switch, or else by Accept-Language. Empty if by neither."""
-    switched = "HTTP_COOKIE" in request.META and request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME)
-    if switched and (code := languages.closest(switched)):
+    if code := switched_to(request):
         return code
     return languages.from_header(request.META.get("HTTP_ACCEPT_LANGUAGE", ""))
 

@@ -76,6 +76,23 @@ def test_the_setting_outranks_the_switch_the_browser_and_the_site(browse):
     assert translation.get_language() == "en"
 
 
+def test_the_settings_show_what_a_member_switched_to_before_signing_in(browse, ana):
+    client = browse(ana)
+    client.post("/language", {"language": "nl"})
+    page = client.get("/settings/language/", **asking("en")).text
+    assert re.findall(r'name="language" value="([^"]*)" checked', page) == ["nl"]
+
+
+def test_a_page_that_answers_a_form_has_no_switch_to_lose_it_by(browse, db):
+    switch = 'action="/language"'
+    assert switch in browse().get("/search").text
+    rescued = browse().post("/compose", {"text": "My draft"}).text
+    assert ("My draft" in rescued, switch in rescued) == (True, False)
+    assert "/menu?next=" not in rescued
+    refused = browse().post("/accounts/signup/", {"username": "typed"}).text
+    assert ('value="typed"' in refused, switch in refused) == (True, False)
+
+
 def test_what_is_no_language_is_refused_and_other_sites_switch_nothing(browse, ana):
     assert browse(ana).post("/settings/language/", {"language": "xx"}).status_code == 400
     assert browse().post("/language", {"language": "../x"}).status_code == 400

@@ -12,6 +12,7 @@ from apps.accounts.languages import (
     choose_posting_language,
     remember_browser_language,
 )
+from apps.accounts.request_language import switched_to
 from apps.core import languages
 from apps.core.post_languages import language_choices
 from apps.web.context import viewer_of
@@ -25,7 +26,12 @@ def language(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     if request.method != "POST":
         choices = language_choices(viewer.posting_language, viewer.language)
-        return render(request, "settings/language.html", {"post_languages": choices})
+        # Saving ends the switch, so the form offers to keep its language.
+        context = {
+            "post_languages": choices,
+            "chosen": viewer.chosen_language or switched_to(request),
+        }
+        return render(request, "settings/language.html", context)
     if "posting_language" in request.POST:
         choose_posting_language(actor=viewer, tag=request.POST.get("posting_language", ""))
     chosen = choose_language(actor=viewer, code=request.POST.get("language", ""))
