@@ -13,6 +13,7 @@ from django.core.mail import EmailMultiAlternatives
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
 
 from apps.accounts.mail import as_sentence, site_link
 from apps.accounts.viewers import Viewer
@@ -22,6 +23,8 @@ from apps.core import languages
 from apps.core.appearance import AppearanceCard
 from apps.core.errors import NotFound
 from apps.core.site import get_site
+from apps.core.text import find_spans
+from apps.core.text.direction import RIGHT_TO_LEFT
 from apps.mailings.letters import Letter, Link
 from apps.mailings.links import unsubscribe_path
 from apps.mailings.models import Mailing
@@ -117,4 +120,18 @@ def _lines(letter: Letter, footer: list[Link]) -> Iterator[str]:
 
 @cache
 def _environment() -> Environment:
-    return Environment(loader=PackageLoader("apps.mailings"), autoescape=True, trim_blocks=True)
+    env = Environment(loader=PackageLoader("apps.mailings"), autoescape=True, trim_blocks=True)
+    env.filters["with_directions"] = _with_directions
+    env.tests["right_to_left"] = RIGHT_TO_LEFT.search
+    return env
+
+
+def _with_directions(line: str) -> Markup:
+    """As on pages, mentions, links and code run left to right, and do not turn a post that way."""
+    html, position = Markup(), 0
+    for span in find_spans(line):
+        if span.kind != "hashtag":
+            pieces = line[position : span.start], line[span.start : span.end]
+            html += Markup('%s<span dir="ltr">%s</span>') % pieces
+            position = span.end
+    return html + line[position:]

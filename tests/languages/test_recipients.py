@@ -81,6 +81,16 @@ def test_each_digest_of_one_turn_has_its_own_language(ana, with_mail):
     assert ": " not in links["in_en@example.org"]
 
 
+def test_a_mention_does_not_decide_the_direction_of_a_mailed_post(ana, with_mail):
+    stay_away(subscriber("reader", ana))
+    TweetFactory(actor=ana, text="@ana <b>مرحبا example.com/a <")
+    run_jobs()
+    [message] = next_morning()
+    expected = '<span dir="ltr">@ana</span> &lt;b&gt;مرحبا '
+    expected += '<span dir="ltr">example.com/a</span> &lt;'
+    assert f'">{expected}</p>' in message.alternatives[0][0]
+
+
 def test_each_moderator_reads_the_log_in_their_own_language(boss, mod, ana):
     case = reported(member("cai"), tweet_id=TweetFactory(actor=ana))
     with translation.override("nl"):
