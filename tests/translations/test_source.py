@@ -33,6 +33,7 @@ NOT_SHOWN = {
     # Names of models and of a permission that the admin has no screen for
     *("entries", "comment entries", "message entries", "message settings", "Site"),
     "Can work at the moderation desk",
+    "A #tag and a link to https://example.org",  # Parsed at start-up, and shown to nobody
 }
 # A number before a word, unless that is the symbol of a unit.
 COUNT = re.compile(
