@@ -11,6 +11,7 @@ from apps.announcements.selectors import announcements
 from apps.core.inputs import parse_number
 from apps.core.paging import PageRequest
 from apps.directory.selectors import recent_tweets, suggestions
+from apps.moderation.permissions import is_administrator
 from apps.timelines.highlights import dismiss_while_away, may_have_been_away, while_away
 from apps.timelines.markers import set_marker
 from apps.tweets import selectors
@@ -40,7 +41,7 @@ def home(request: HttpRequest) -> HttpResponse:
             "is_bare": True,
             "people": suggestions(viewer=viewer, limit=PEOPLE_FOR_A_NEWCOMER),
             "recent": recent_tweets(viewer=viewer, limit=TWEETS_FOR_A_NEWCOMER),
-            "may_invite": viewer.is_staff and request.user.is_superuser,
+            "may_invite": is_administrator(viewer),
         }
     if shown.is_top and not shown.resumes:
         context["away"] = while_away(viewer=viewer) if may_have_been_away(viewer) else []
