@@ -106,7 +106,7 @@ class Delivery(Happening):
     attempts = models.PositiveSmallIntegerField(default=0)
     attempted_at = models.DateTimeField(null=True)
     status = models.PositiveSmallIntegerField(null=True)  # Of the last answer, if there was one.
-    error = models.TextField(default="")  # Why there was none.
+    error = models.TextField(default="")  # Why there was none: see `failures`.
 
     class Meta:
         indexes = [

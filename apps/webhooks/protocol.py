@@ -13,6 +13,7 @@ from django.utils import timezone
 from apps.core.outgoing import client
 from apps.core.outgoing.errors import RequestFailed
 from apps.core.outgoing.urls import Url
+from apps.webhooks import failures
 from apps.webhooks.models import Delivery, Webhook
 
 # The least that the specification recommends.
@@ -20,7 +21,6 @@ TIMEOUT_SECONDS: Final = 15
 SECRET_PREFIX: Final = "whsec_"
 SECRET_BYTES: Final = 32
 FORMER_SECRET_SIGNS_FOR: Final = timedelta(hours=24)
-MAX_ERROR_LENGTH: Final = 200
 
 
 class Answer(NamedTuple):
@@ -59,8 +59,7 @@ def send(webhook: Webhook, delivery: Delivery, body: bytes) -> Answer:
             Url.parse(webhook.url), headers=headers, body=body, deadline=deadline
         )
     except RequestFailed as error:
-        # A protocol error quotes the bytes that it could not read.
-        return Answer(None, str(error).partition("b'")[0][:MAX_ERROR_LENGTH])
+        return Answer(None, failures.stored_form(error))
     return Answer(response.status, retry_after=response.retry_after)
 
 

@@ -8,6 +8,7 @@ from apps.accounts.viewers import Viewer
 from apps.core.errors import NotFound
 from apps.core.models import Site
 from apps.moderation.permissions import is_administrator, manageable_by
+from apps.webhooks import failures
 from apps.webhooks.cards import DeliveryCard, WebhookCard, WebhookWithSecret
 from apps.webhooks.models import TEST, Delivery, Webhook
 from apps.webhooks.protocol import message_id
@@ -85,7 +86,7 @@ def _delivery_card(row: Delivery) -> DeliveryCard:
         attempted_at=row.attempted_at,
         retry_at=row.due_at if row.attempts else None,
         status=row.status,
-        error=row.error,
+        error=failures.explain(row.error),
     )
     if row.due_at:
         card.state = "retrying" if row.attempts else "waiting"

@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 from allauth.account.models import EmailAddress
 from django.db.models import F
-from django.utils import timezone
+from django.utils import timezone, translation
 from standardwebhooks import Webhook as Verifier
 
 from apps.accounts import services as accounts
@@ -211,7 +211,10 @@ def test_the_guard_holds_when_a_webhook_is_made_and_when_it_sends(web, ana, sett
             services.update_webhook(actor=ana, webhook_id=receiver.id, url=url)
     services.send_test(actor=ana, webhook_id=receiver.id)
     assert receiver.take() == []
-    assert [(each.state, bool(each.error)) for each in receiver.log()] == [("failed", True)]
+    [failure] = receiver.log()
+    assert (failure.state, failure.error) == ("failed", "This site may not send to that address.")
+    with translation.override("de"):
+        assert receiver.log()[0].error == translation.gettext(failure.error) != failure.error
 
 
 def test_a_replaced_secret_signs_for_another_day(web, ana):
