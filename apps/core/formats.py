@@ -148,4 +148,4 @@ def listed(items: Iterable[object], style: Literal["standard", "or"] = "standard
 def enumerated(items: Iterable[str]) -> str:
     """Such as "a, b, c": the start of a list that a sentence goes on to finish."""
     pattern = _locale().list_patterns["standard"]["middle"]
-    return reduce(pattern.format, items)
+    return reduce(pattern.format, list(items) or [""])

@@ -5,7 +5,7 @@ from typing import Final
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext
 from msgspec import Struct
 
 from apps.accounts.mail import site_link
@@ -58,7 +58,11 @@ def notifications_letter(viewer: Viewer, cards: Sequence[NotificationCard]) -> L
         others,
     )
     shown = cards[:MOST_NOTIFICATIONS_SHOWN]
-    more = _("See your notifications") if len(shown) == len(cards) else _("See the rest")
+    more = (
+        pgettext("button", "See your notifications")
+        if len(shown) == len(cards)
+        else _("See the rest")
+    )
     reason = _("You get this mail when notifications for @%(username)s stay unread.")
     return Letter(
         subject=formats.fill(subject, news=first, count=others) if others else first,

@@ -84,6 +84,10 @@ def profile_fields(names: list[str]) -> str:
     return formats.listed(PROFILE_FIELDS[name] for name in names)
 
 
+def _labelled(label: object, value: object) -> str:
+    return _("%(label)s: %(value)s") % {"label": label, "value": value}
+
+
 def _setting(name: str, value: object) -> str:
     field = next(field for field in Site._meta.fields if field.name == name)
     if name in _LONG_SETTINGS:
@@ -91,7 +95,7 @@ def _setting(name: str, value: object) -> str:
     if isinstance(value, bool):
         value = _("Yes") if value else _("No")
     shown = _("no limit") if value is None else dict(field.flatchoices).get(value, value)
-    return f"{field.verbose_name}: {shown}"
+    return _labelled(field.verbose_name, shown)
 
 
 def _mailed(count: int) -> str:
@@ -104,7 +108,9 @@ _FUNCTIONS: Final[dict[str, Callable[..., str]]] = {
     "mailed": _mailed,
     "measure": lambda measure: str(Measure(measure).label),
     "profile": profile_fields,
-    "rules": lambda effect, patterns: f"{FilterRule.Effect(effect).label}: {', '.join(patterns)}",
-    "settings": lambda changed: ", ".join(_setting(*pair) for pair in changed),
+    "rules": lambda effect, patterns: _labelled(
+        FilterRule.Effect(effect).label, formats.enumerated(patterns)
+    ),
+    "settings": lambda changed: formats.enumerated(_setting(*pair) for pair in changed),
     "until": lambda time: until(datetime.fromisoformat(time)),
 }

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from apps.accounts.models import User
+from apps.core.text.direction import isolated
 
 MAX_REASON_LENGTH: Final = 1000
 MAX_NOTE_LENGTH: Final = 2000
@@ -62,7 +63,7 @@ GRAVEST_FIRST: Final[list[str]] = [
 class Verdict(models.TextChoices):
     OPEN = "open", _("Waiting for a moderator")
     GRANTED = "granted", _("Granted")
-    REFUSED = "refused", _("Refused")
+    REFUSED = "refused", pgettext_lazy("appeal", "Refused")
 
 
 class Targeted(models.Model):
@@ -104,7 +105,7 @@ class Case(Targeted):
         indexes = [models.Index(name="cases_by_outcome", fields=["outcome", "id"])]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()} · @{self.member.username}"
+        return f"{self.get_kind_display()} · {isolated('@' + self.member.username)}"
 
 
 class Report(models.Model):
@@ -197,7 +198,7 @@ class Sanction(Targeted):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_measure_display()} · @{self.member.username}"
+        return f"{self.get_measure_display()} · {isolated('@' + self.member.username)}"
 
     @property
     def in_force(self) -> bool:
@@ -309,7 +310,7 @@ class LogAction(models.TextChoices):
     EDIT_PROFILE = "edit_profile", _("Edited a profile")
     RENAME_LIST = "rename_list", _("Renamed a list")
     REMOVE_LIST = "remove_list", _("Took down a list")
-    DEACTIVATE = "deactivate", _("Deactivated")
+    DEACTIVATE = "deactivate", pgettext_lazy("what a moderator did", "Deactivated")
     REACTIVATE = "reactivate", _("Reactivated")
     APPOINT = "appoint", _("Appointed a moderator")
     DISMISS_MODERATOR = "dismiss_moderator", _("Dismissed a moderator")

@@ -52,7 +52,13 @@ class AnnouncementAdmin(BackofficeAdmin):
     main_action = "announce"
     empty_text = WHAT_IT_IS
     list_display = ["what", "since", "until", "edit"]
-    list_filter = [tabs("show", current=(_("Showing"), CURRENT), ended=(_("Ended"), ~CURRENT))]
+    list_filter = [
+        tabs(
+            "show",
+            current=(_("Showing"), CURRENT),
+            ended=(pgettext_lazy("tab of a list", "Ended"), ~CURRENT),
+        )
+    ]
     admin_actions = [
         AdminAction(
             "announce",

@@ -40,7 +40,9 @@ class AppearanceForm(SharedEditForm):
             "can be read."
         ),
         required=False,
-        widget=forms.TextInput({"placeholder": "#c2410c", "data-picker": _("Pick a colour")}),
+        widget=forms.TextInput(
+            {"placeholder": "#c2410c", "dir": "ltr", "data-picker": _("Pick a colour")}
+        ),
     )
     logo = _picture_field(
         _("Logo"), _("A wide one is shown in place of the site’s name, and any other beside it.")

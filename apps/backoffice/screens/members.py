@@ -7,6 +7,7 @@ from django.db.models.functions import Now
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from apps.accounts.models import User
 from apps.accounts.viewers import Viewer
@@ -56,9 +57,12 @@ class MemberAdmin(BackofficeAdmin):
         tabs(
             "show",
             all=(_("All"), _MEMBERS),
-            suspended=(_("Suspended"), Q(suspended_until__gt=Now())),
+            suspended=(pgettext_lazy("tab of a list", "Suspended"), Q(suspended_until__gt=Now())),
             read_only=(_("Read-only"), Q(read_only_until__gt=Now())),
-            deactivated=(_("Deactivated"), _MEMBERS & Q(is_active=False)),
+            deactivated=(
+                pgettext_lazy("tab of a list", "Deactivated"),
+                _MEMBERS & Q(is_active=False),
+            ),
             former=(_("Former members"), Q(left_at__isnull=False)),
             staff=(_("Staff"), Q(is_staff=True)),
         )

@@ -12,7 +12,7 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext_lazy
 
 from apps.accounts.joining import USABLE, waiting_applicants
 from apps.accounts.models import Applicant, Invitation
@@ -54,7 +54,7 @@ class ApplicantAdmin(BackofficeAdmin):
         tabs(
             "show",
             waiting=(_("Waiting"), Q(refused_at=None)),
-            refused=(_("Refused"), ~Q(refused_at=None)),
+            refused=(pgettext_lazy("tab of a list", "Refused"), ~Q(refused_at=None)),
         )
     ]
     ordering = ["pk"]
@@ -164,7 +164,7 @@ class InvitationAdmin(BackofficeAdmin):
         if row.email:  # Whoever has its link can confirm that address.
             return str(_("In their mail"))
         site, link = settings.ROOST_LINK_URL, row.get_absolute_url()
-        return format_html('<a href="{0}{1}">{0}<wbr>{1}</a>', site, link)
+        return format_html('<a href="{0}{1}" dir="ltr">{0}<wbr>{1}</a>', site, link)
 
     @admin.display(description=_("uses"))
     def used(self, row: Invitation) -> str:

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from apps.accounts.viewers import Viewer
 from apps.backoffice import search, selectors
@@ -56,7 +57,7 @@ class PostAdmin(BackofficeAdmin):
     admin_actions = [
         AdminAction(
             "remove",
-            _("Remove"),
+            pgettext_lazy("a moderator takes a post down", "Remove"),
             _("Hides it from everyone. Its author is told, and it can be restored."),
             forms.SanctionForm,
             _call(services.sanction, Measure.REMOVAL),

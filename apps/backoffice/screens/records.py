@@ -77,7 +77,7 @@ class SanctionAdmin(CaseworkAdmin):
 
     @admin.display(description=_("reason"))
     def why(self, sanction: Sanction) -> str:
-        return Truncator(sanction.reason).chars(200)
+        return format_html("<bdi>{}</bdi>", Truncator(sanction.reason).chars(200))
 
     def details(self, request: HttpRequest, row: Sanction) -> dict[str, Any]:
         target = Target.of(row)

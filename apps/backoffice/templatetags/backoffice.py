@@ -61,7 +61,7 @@ def excerpt_link(row: Any, text: str, state: str) -> SafeString:
 def member_link(member: User | None) -> SafeString | str:
     if member is None:
         return "–"
-    return format_html('<a href="{}">@{}</a>', admin_url(member), member.username)
+    return format_html('<a href="{}" dir="ltr">@{}</a>', admin_url(member), member.username)
 
 
 @register.filter
@@ -152,7 +152,7 @@ def _states(row: Any) -> list[tuple[Any, str, Any]]:
             return [
                 (row.verdict == Verdict.OPEN, "warn", pgettext("not decided yet", "Open")),
                 (row.verdict == Verdict.GRANTED, "good", _("Granted")),
-                (row.verdict == Verdict.REFUSED, "plain", _("Refused")),
+                (row.verdict == Verdict.REFUSED, "plain", pgettext("appeal", "Refused")),
             ]
         case Sanction():
             return [

@@ -45,7 +45,11 @@ KIND_LABELS: Final = {
     Kind.POLL: _("Polls that end"),
     Kind.NOTICE: _("Notices from the moderators and the site"),
 }
-CHANNEL_LABELS: Final = {Channel.SITE: _("Site"), Channel.PUSH: _("Push"), Channel.MAIL: _("Mail")}
+CHANNEL_LABELS: Final = {
+    Channel.SITE: pgettext_lazy("where a notification shows", "Site"),
+    Channel.PUSH: _("Push"),
+    Channel.MAIL: _("Mail"),
+}
 SUGGESTED_HOURS: Final = QuietHours(time(22), time(7))
 
 
