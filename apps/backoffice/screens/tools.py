@@ -102,7 +102,7 @@ class WaveAdmin(BackofficeAdmin):
 
     @admin.display(description=_("reason"))
     def why(self, wave: Wave) -> str:
-        return wave.reason
+        return format_html("<bdi>{}</bdi>", wave.reason)
 
     @admin.display(description=_("by"))
     def by(self, wave: Wave) -> str:
