@@ -169,6 +169,7 @@ class Timeline(APIView):
     authentication_classes = [TokenAuthentication]
     permission_classes = [IsAuthenticated]
     renderer_classes = [JSONRenderer]
+    in_no_language = True  # Or the middleware would look for a session, which the APIs lack.
 
     def first_page(self, visible: QuerySet[Any], senders: Q) -> Response:
         shown: dict[int, Any] = {}

@@ -12,6 +12,7 @@ class Floor(APIView):
 
     authentication_classes = []
     permission_classes = []
+    in_no_language = True  # Or the middleware would ask PostgreSQL who is reading.
 
     def get(self, request: Request) -> Response:
         return Response({})
@@ -23,8 +24,7 @@ baselines = [
 ]
 
 urlpatterns = [
-    # First, so that it pays for no other pattern. Under a path that is open even on a
-    # members-only site, so that no middleware asks PostgreSQL about it.
+    # First, so that it pays for no other pattern.
     path("accounts/floor/", Floor.as_view()),
     path("api/baseline/", include(baselines)),
     *product.urlpatterns,

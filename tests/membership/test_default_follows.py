@@ -61,7 +61,7 @@ def test_nobody_is_let_into_a_protected_or_hidden_account(boss, ana, ben, cai):
     create_account(username="dee")
     assert [*map(followers, (ana, ben, cai))] == [set(), set(), {"dee"}]
     assert not FollowRequest.objects.exists()
-    refusals = {"ana": "protected", "ben": "suspended", "cai": "already", "nobody": "No member"}
+    refusals = {"ana": "protected", "ben": "suspended", "cai": "already", "nobody": "Nobody has"}
     for name, why in refusals.items():
         with pytest.raises(Invalid, match=why):
             add_default_follow(actor=boss, username=name)

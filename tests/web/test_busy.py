@@ -49,7 +49,7 @@ def test_a_composer_without_scripts_names_the_files_that_it_lost(browse, ana, re
     page = browse(ana).post("/compose", form)
     assert page.status_code == 503
     assert "My draft" in page.text
-    assert "Choose these again: a.png, b.png" in page.text
+    assert "Choose these again: a.png and b.png" in page.text
 
 
 def test_a_draft_that_the_front_refused_is_said_to_lack_its_images(browse, ana):

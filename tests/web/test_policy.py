@@ -16,7 +16,7 @@ urlpatterns = [path("new", lambda request: HttpResponse("Secret")), *urls.urlpat
 STATIC = {"/about", "/favicon.ico", "/manifest.webmanifest", "/service-worker.js"} | {
     f"/{kind}/<id:user_id>.{ending}" for kind in ("avatars", "banners") for ending in ("svg", "png")
 }
-STATIC |= {"/rules", "/privacy", "/terms", "/branding/<name>"}
+STATIC |= {"/language", "/rules", "/privacy", "/terms", "/branding/<name>"}
 UNSUBSCRIBE = "/mail/unsubscribe/<str:token>"
 # The APIs and the admin have checks of their own.
 PAGES = {
