@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from random import Random
+from statistics import median
 from typing import Final
 
-from benchmarks.client import Call, expect
-from benchmarks.load import Load, rates
-from benchmarks.report import RATE, Figure
+from benchmarks.client import expect
+from benchmarks.report import Figure
 from benchmarks.stacks import READERS, Bench, Stack
 
 MOST_COST: Final = 1.05
@@ -18,19 +19,25 @@ def languages(bench: Bench) -> Iterator[Figure]:
     stack = bench.large
     for page, path in PAGES.items():
         filled = stack.fill(path).format(thread=stack.facts["small_thread"]["id"])
-        loads = [_load(stack, filled, code) for code in LANGUAGES]
-        measured = dict(zip(LANGUAGES.values(), rates(loads, bench.seconds), strict=True))
-        english = measured.pop("English")
-        for name, rate in measured.items():
-            what, detail = f"{page}, HTML in {name}", f"{rate:,.0f} {RATE}, against {english:,.0f}"
-            yield Figure(what, english / rate, "x English's time", at_most=MOST_COST, detail=detail)
+        english, *others = _median_ms(stack, filled)
+        for name, ms in zip(list(LANGUAGES.values())[1:], others, strict=True):
+            what, detail = f"{page}, HTML in {name}", f"{ms:.2f} ms, against {english:.2f}"
+            yield Figure(what, ms / english, "x English's time", at_most=MOST_COST, detail=detail)
 
 
-def _load(stack: Stack, path: str, code: str) -> Load:
-    def check(call: Call, body: bytes) -> None:
-        expect(f'<html lang="{code}"'.encode() in body, f"{path} is not in {LANGUAGES[code]}")
-        expect(body.count(b"<article") >= 10, f"{path} has few posts")
+def _median_ms(stack: Stack, path: str) -> list[float]:
+    """The languages take turns request by request, in a random order.
 
-    calls = [stack.get(path, reader) for reader in READERS[:50]]
-    asking = [replace(call, headers={**call.headers, "Accept-Language": code}) for call in calls]
-    return Load.checked(stack.port, asking, check)
+    Between turns of a second the machine's own speed moves by more than the target allows.
+    """
+    client, codes, random = stack.client(), list(LANGUAGES), Random(1)
+    seconds: dict[str, list[float]] = {code: [] for code in codes}
+    for reader in READERS:
+        call = stack.get(path, reader)
+        client.send(call)  # The first read may have to build the reader's timeline.
+        for code in random.sample(codes, len(codes)):
+            answer = client.send(replace(call, headers={**call.headers, "Accept-Language": code}))
+            expect(f'<html lang="{code}"'.encode() in answer.body, f"{path} is not in {code}")
+            expect(answer.body.count(b"<article") >= 10, f"{path} has few posts")
+            seconds[code].append(answer.seconds)
+    return [median(each) * 1000 for each in seconds.values()]

@@ -16,6 +16,12 @@ from tests.upgrade.changes import CHANGED_COLUMNS, MOVED_COLUMNS
 Database = psycopg.Connection[TupleRow]
 # A running site changes these by itself, or an upgrade adds to them.
 BOOKKEEPING = {"core_job", "django_migrations", "django_content_type", "auth_permission"}
+UNCOMPARED = (
+    CHANGED_COLUMNS,
+    MOVED_COLUMNS,
+    {"core_site": {"epoch", "redis_replication_id"}},  # A Redis that has restarted moves them.
+    {"comments_comment": {"hidden_at"}},  # The upgrade hides comments across a block.
+)
 # The search index is derived, and is rebuilt in the background.
 DERIVED = "search_"
 
@@ -51,9 +57,7 @@ def _kept_columns(database: Database) -> dict[str, list[str]]:
         WHERE table_schema = 'public' GROUP BY 1
     """)
     return {
-        table: sorted(
-            set(columns).difference(CHANGED_COLUMNS.get(table, ()), MOVED_COLUMNS.get(table, ()))
-        )
+        table: sorted(set(columns).difference(*(each.get(table, ()) for each in UNCOMPARED)))
         for table, columns in found
         if table not in BOOKKEEPING and not table.startswith(DERIVED)
     }
