@@ -33,6 +33,9 @@ _CAUSES: Final = {
     "No space left on device|Disk quota exceeded": Problem.DISK_FULL,
     "exceeds specified max pixel count": Problem.TOO_MANY_PIXELS,
     "Cannot allocate memory|malloc of size|pthread_create": Problem.OUT_OF_MEMORY,
+    "[Oo]ut of memory|(Failed|[Uu]nable) to allocate|bad_alloc": Problem.OUT_OF_MEMORY,
+    # A thread that finds no room for its stack.
+    "Resource temporarily unavailable": Problem.OUT_OF_MEMORY,
     "Format not on whitelist": Problem.NOT_VIDEO,
     "matches no streams": Problem.NO_PICTURE,
     r"Codec \(\S+\) not on whitelist|no decoder found": Problem.CODEC,
